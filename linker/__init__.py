@@ -1,0 +1,1 @@
+"""DoSeR links text to an RDF knowledge base."""

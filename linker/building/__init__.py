@@ -1,0 +1,1 @@
+"""From sources to a linker folder, in stages that land whole or not at all."""

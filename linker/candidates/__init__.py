@@ -1,0 +1,1 @@
+"""Finding mentions in a text, and the entities that each could mean."""

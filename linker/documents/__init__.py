@@ -1,0 +1,1 @@
+"""Documents, their links, and the formats that carry both."""

@@ -1,0 +1,86 @@
+"""What goes into the linker and what comes out. Offsets are code points, and `end` is exclusive."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from sparql.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A stretch of text that names something."""
+
+    start: int
+    end: int
+    candidates: tuple[str, ...] | None = None
+    """The IRIs to choose among, if the caller gives any."""
+    entities: tuple[str, ...] | None = None
+    """The annotation: any of these IRIs is right, and none at all is NIL."""
+    settled: bool = False
+    """Whether the annotation is a link that the caller wants kept, rather than gold."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start < self.end:
+            raise InputError(f"The span {self.start}..{self.end} is invalid. Use 0 <= start < end.")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text, with the mentions to link; when `mentions` is None, the linker finds them."""
+
+    text: str
+    mentions: tuple[Mention, ...] | None = None
+    id: str | None = None
+
+    def __post_init__(self) -> None:
+        for mention in self.mentions or ():
+            if mention.end > len(self.text):
+                raise InputError(
+                    f"The span {mention.start}..{mention.end} ends outside the text, which has "
+                    f"{len(self.text)} code points. Count code points, not bytes or UTF-16 units."
+                )
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """An entity that was weighed for a mention."""
+
+    entity: str
+    label: str
+    confidence: float
+    evidence: Mapping[str, float] = field(default_factory=dict)
+    """How much each kind of evidence spoke for (positive) or against this entity."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """The answer for one mention. `entity` is None for NIL."""
+
+    start: int
+    end: int
+    surface: str
+    entity: str | None
+    confidence: float
+    """The confidence in the best candidate, which the threshold acts on; 0 without a candidate."""
+    label: str | None = None
+    types: tuple[str, ...] = ()
+    ranking: tuple[Candidate, ...] | None = None
+    """On request, the best candidate and its rivals, likeliest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedDocument:
+    """A document and its links: one for each given mention, in order, or for each found one."""
+
+    document: Document
+    links: tuple[Link, ...]
+    method: str
+
+    def __iter__(self) -> Iterator[Link]:
+        return iter(self.links)
+
+    def __len__(self) -> int:
+        return len(self.links)
+
+    def __getitem__(self, position: int) -> Link:
+        return self.links[position]

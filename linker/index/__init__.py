@@ -1,0 +1,1 @@
+"""The memory-mapped arrays that linking reads."""

@@ -1,0 +1,1 @@
+"""Ways to choose among candidates. None of them does I/O."""

@@ -1,0 +1,1 @@
+"""Data that ships with DoSeR: its vocabulary, shapes, KB profiles and sample."""

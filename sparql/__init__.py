@@ -1,0 +1,1 @@
+"""The SPARQL protocol: queries under limits, and their HTTP endpoint."""
