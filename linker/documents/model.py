@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from linker.documents.nif_origin import NifOrigin, Node
 from sparql.errors import InputError
 
 
@@ -18,6 +19,10 @@ class Mention:
     """The annotation: any of these IRIs is right, and none at all is NIL."""
     settled: bool = False
     """Whether the annotation is a link that the caller wants kept, rather than gold."""
+    json_object: Mapping[str, object] | None = field(default=None, compare=False, repr=False)
+    """The mention as the caller wrote it, if it came as JSON."""
+    nif_node: Node | None = field(default=None, compare=False, repr=False)
+    """The caller's node for the mention, if it came as NIF."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.end:
@@ -31,8 +36,23 @@ class Document:
     text: str
     mentions: tuple[Mention, ...] | None = None
     id: str | None = None
+    iri_prefix: str | None = field(default=None, repr=False)
+    """What the IRIs of the text and its spans start with in NIF; by default, made from `id`."""
+    iri_scheme: str = field(default="RFC5147String", repr=False)
+    """The NIF URI scheme that ends those IRIs."""
+    json_object: Mapping[str, object] | None = field(default=None, compare=False, repr=False)
+    """The document as the caller wrote it, if it came as JSON."""
+    nif: NifOrigin | None = field(default=None, compare=False, repr=False)
+    """The caller's triples, if it came as NIF."""
 
     def __post_init__(self) -> None:
+        try:
+            self.text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"The text has a lone surrogate, U+{ord(self.text[error.start]):04X}, at offset "
+                f"{error.start}. It is half of a character: complete it, or replace it with U+FFFD."
+            ) from None
         for mention in self.mentions or ():
             if mention.end > len(self.text):
                 raise InputError(

@@ -1,0 +1,26 @@
+"""The names of the document formats, and the file suffixes that imply them."""
+
+from pyoxigraph import RdfFormat
+
+NIF_SYNTAXES = {
+    "nif": RdfFormat.TURTLE,
+    "turtle": RdfFormat.TURTLE,
+    "ntriples": RdfFormat.N_TRIPLES,
+    "rdfxml": RdfFormat.RDF_XML,
+    "json-ld": RdfFormat.JSON_LD,
+}
+INPUT_FORMATS = ("jsonl", "text", *NIF_SYNTAXES)
+OUTPUT_FORMATS = ("jsonl", *NIF_SYNTAXES)
+
+FORMAT_OF_SUFFIX = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".ttl": "turtle",
+    ".nif": "turtle",
+    ".nt": "ntriples",
+    ".rdf": "rdfxml",
+    ".xml": "rdfxml",
+    ".jsonld": "json-ld",
+}
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx"})

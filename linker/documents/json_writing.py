@@ -1,0 +1,56 @@
+"""Linked documents as JSON Lines."""
+
+import json
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from linker.documents.model import Candidate, Link, LinkedDocument, Mention
+
+
+def write_json_lines(results: Iterable[LinkedDocument], out: BinaryIO) -> None:
+    for result in results:
+        line = json.dumps(json_object(result), ensure_ascii=False) + "\n"
+        # A lone surrogate in one of the caller's values goes back as the JSON escape that it came as.
+        out.write(line.encode(errors="backslashreplace"))
+
+
+def json_object(result: LinkedDocument) -> dict[str, object]:
+    document = result.document
+    written = dict(document.json_object or {})
+    if document.id is not None:
+        written.setdefault("id", document.id)
+    written["text"] = document.text
+    given = [None] * len(result.links) if document.mentions is None else document.mentions
+    written["mentions"] = [_mention(mention, link) for mention, link in zip(given, result.links, strict=True)]
+    return written
+
+
+def _mention(mention: Mention | None, link: Link) -> dict[str, object]:
+    written = dict(mention.json_object or {}) if mention else {}
+    label_key = _label_key(written)
+    written |= {"start": link.start, "end": link.end, "text": link.surface}
+    if mention and mention.candidates is not None:
+        written["candidates"] = list(mention.candidates)
+    if mention and mention.entities is not None and not mention.settled:
+        written["entities"] = list(mention.entities)
+    written |= {"entity": link.entity, "confidence": float(link.confidence), label_key: link.label}
+    if link.ranking is None:
+        written.pop("ranking", None)
+    else:
+        written["ranking"] = [_candidate(candidate) for candidate in link.ranking]
+    return written
+
+
+def _label_key(given: dict[str, object]) -> str:
+    """Recognisers put a class such as "PER" under "label". Only a label of our own is overwritten."""
+    is_our_answer = "entity" in given and "confidence" in given
+    return "entity_label" if "entity_label" in given or ("label" in given and not is_our_answer) else "label"
+
+
+def _candidate(candidate: Candidate) -> dict[str, object]:
+    return {
+        "entity": candidate.entity,
+        "label": candidate.label,
+        "confidence": float(candidate.confidence),
+        "evidence": {kind: float(weight) for kind, weight in candidate.evidence.items()},
+    }

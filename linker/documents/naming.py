@@ -1,0 +1,132 @@
+"""IRIs for texts, spans and NIL. All are derived from the input, so they are the same on every run."""
+
+import hashlib
+import re
+import uuid
+from collections.abc import Callable
+from functools import lru_cache
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+from linker.documents.model import Document
+from sparql.errors import InputError
+
+DOCUMENT_NAMESPACE = "urn:doser:document:"
+NIL_NAMESPACE = "http://aksw.org/notInWiki/"
+
+_NIL_MARKS = ("/notInWiki/", "/unknown_entity/")
+_OFFSETS_FROM_ZERO = re.compile(r"(?:char=0,[0-9]*|offset_0_[0-9]+)\Z")
+_OFFSETS = re.compile(r"(?:char=([0-9]{1,18}),|offset_([0-9]{1,18})_)([0-9]{1,18})\Z")
+_FORBIDDEN_IN_IRI = re.compile(r'[\x00-\x20"<>\[\\\]^`{|}\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
+_HASHED_SURROUNDINGS = 10
+_READABLE_CHARACTERS = 20
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def escape(name: str) -> str:
+    return quote(name, safe="", errors="surrogatepass")
+
+
+def is_absolute_iri(name: str) -> bool:
+    try:
+        NamedNode(name)
+    except ValueError:
+        return False
+    return True
+
+
+def inside(iri: str) -> str:
+    """The prefix for parts of what `iri` names. An IRI may hold only one `#`."""
+    return iri + ("&" if "#" in iri else "#")
+
+
+def without_offsets(context: str) -> str:
+    """A context's IRI without a trailing `char=0,N` or `offset_0_N`, which only tells the text's length."""
+    return _OFFSETS_FROM_ZERO.sub("", context)
+
+
+def offsets_in(iri: str) -> tuple[int, int] | None:
+    found = _OFFSETS.search(iri)
+    return (int(found[1] or found[2]), int(found[3])) if found else None
+
+
+@lru_cache(maxsize=4096)
+def entity_node(name: str) -> NamedNode:
+    """The node for an entity or class. Callers and dirty dumps both supply names that are not IRIs."""
+    if is_absolute_iri(name):
+        return NamedNode(name)
+    mended = _FORBIDDEN_IN_IRI.sub(lambda found: escape(found[0]), name)
+    return NamedNode(mended if is_absolute_iri(mended) else "urn:doser:entity:" + escape(name))
+
+
+def nil_node(surface: str) -> NamedNode:
+    return NamedNode(NIL_NAMESPACE + escape(surface))
+
+
+def is_nil(iri: str) -> bool:
+    return any(mark in iri for mark in _NIL_MARKS)
+
+
+def annotator_node(method: str) -> NamedNode:
+    return NamedNode("urn:doser:annotator:" + escape(method))
+
+
+def _context_hash(text: str, start: int, end: int) -> str:
+    """NIF's hash of a string in its surroundings, which survives edits elsewhere in the text."""
+    reach = 0 if end - start == len(text) else _HASHED_SURROUNDINGS
+    message = f"{text[max(start - reach, 0) : start]}({text[start:end]}){text[end : end + reach]}"
+    checksum = hashlib.md5(message.encode(), usedforsecurity=False).hexdigest()
+    return f"hash_{reach}_{end - start}_{checksum}_{escape(text[start:end][:_READABLE_CHARACTERS])}"
+
+
+@lru_cache(maxsize=1)
+def _text_uuid(text: str) -> uuid.UUID:
+    return uuid.uuid5(uuid.NAMESPACE_URL, DOCUMENT_NAMESPACE + digest(text.encode()))
+
+
+URI_SCHEMES: dict[str, Callable[[str, int, int], str]] = {
+    "RFC5147String": lambda text, start, end: f"char={start},{end}",
+    "OffsetBasedString": lambda text, start, end: f"offset_{start}_{end}",
+    "ContextHashBasedString": _context_hash,
+    "CStringInst": lambda text, start, end: str(uuid.uuid5(_text_uuid(text), f"{start},{end}")),
+}
+"""How each NIF URI scheme ends the IRI of a stretch of a text."""
+
+
+def prefix_and_scheme(document: Document) -> tuple[str, str]:
+    """How the strings of a document are named: after the caller's context, a prefix, the id or the text."""
+    if document.nif is not None:
+        context, key = document.nif.context.value, document.nif.key
+        if key == context:
+            return inside(context), "RFC5147String"
+        return key, "RFC5147String" if context.startswith("char=", len(key)) else "OffsetBasedString"
+    return document.iri_prefix or _prefix_from_id(document), document.iri_scheme
+
+
+def _prefix_from_id(document: Document) -> str:
+    name = document.id or digest(document.text.encode())
+    if not is_absolute_iri(name):
+        return f"{DOCUMENT_NAMESPACE}{escape(name)}#"
+    stem = without_offsets(name)
+    return stem if stem != name or stem.endswith("#") else inside(name)
+
+
+def file_prefix(file_name: str, text: str) -> str:
+    """The digest tells apart files of one name, without giving away the folders that they are in."""
+    return f"{DOCUMENT_NAMESPACE}{escape(file_name)}:{digest(text.encode())}#"
+
+
+def text_document(text: str, *, prefix: str | None = None, scheme: str = "RFC5147String") -> Document:
+    """A plain text, named as the NIF web API's `prefix` and `urischeme` parameters ask."""
+    if scheme not in URI_SCHEMES:
+        raise InputError(f"The URI scheme {scheme!r} is unknown. Use one of: {', '.join(URI_SCHEMES)}.")
+    if prefix and not (is_absolute_iri(prefix) and is_absolute_iri(prefix + "char=0,1")):
+        raise InputError(
+            f"The prefix {prefix!r} is not the start of an absolute IRI. "
+            "Use one such as http://example.org/document#"
+        )
+    return Document(text, iri_prefix=prefix or None, iri_scheme=scheme)

@@ -1,0 +1,85 @@
+"""RDF text to triples, the same on every run. Nothing is ever fetched."""
+
+import io
+from collections.abc import Callable, Iterable
+
+from pyoxigraph import BlankNode, RdfFormat, Triple, parse
+
+from linker.documents import guards
+from linker.documents.naming import DOCUMENT_NAMESPACE, digest
+from linker.documents.nif_origin import Node, Term
+from sparql.errors import InputError
+
+_GUARDS = {RdfFormat.RDF_XML: guards.check_xml, RdfFormat.JSON_LD: guards.check_json_ld}
+
+
+def parse_triples(text: str, syntax: RdfFormat, name: str) -> list[Triple]:
+    """The distinct triples, in order. Relative IRIs and blank nodes get names particular to this input."""
+    _GUARDS.get(syntax, guards.check_turtle)(text, name)
+    if syntax == RdfFormat.RDF_XML:
+        # XML 1.0, section 2.11, leaves this to the parser, and Oxigraph's does not do it.
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    data = text.encode()
+    fingerprint = digest(data)
+    base = f"{DOCUMENT_NAMESPACE}{fingerprint}/"
+    try:
+        triples = dict.fromkeys(quad.triple for quad in parse(data, syntax, base_iri=base))
+    except SyntaxError as error:
+        raise _broken(error, data, syntax, base, name) from None
+
+    labels: dict[Node, BlankNode] = {}
+
+    def relabel(node: Node) -> Node:
+        if isinstance(node, BlankNode):
+            return labels.setdefault(node, BlankNode(f"b{fingerprint}n{len(labels)}"))
+        return node
+
+    return rename_nodes(triples, relabel)
+
+
+def rename_nodes(triples: Iterable[Triple], rename: Callable[[Node], Node]) -> list[Triple]:
+    """The triples with `rename` applied to every subject and object that is a node."""
+
+    def renamed_term(term: Term) -> Term:
+        if isinstance(term, Node):
+            return rename(term)
+        return renamed_triple(term) if isinstance(term, Triple) else term
+
+    def renamed_triple(triple: Triple) -> Triple:
+        subject, value = subject_of(triple), triple.object
+        new_subject, new_value = rename(subject), renamed_term(value)
+        if new_subject is subject and new_value is value:
+            return triple
+        return Triple(new_subject, triple.predicate, new_value)
+
+    return [renamed_triple(triple) for triple in triples]
+
+
+def subject_of(triple: Triple) -> Node:
+    # pyoxigraph's stubs still allow a triple as a subject, which RDF 1.2 dropped.
+    return triple.subject  # type: ignore[return-value]
+
+
+def _broken(error: SyntaxError, data: bytes, syntax: RdfFormat, base: str, name: str) -> InputError:
+    if "LoadDocumentCallback" in error.msg:
+        return InputError(f"{name}: a remote @context is never fetched. Write the context into the document.")
+    line = _failing_line(data, base) if syntax == RdfFormat.RDF_XML else error.lineno
+    place = f"{name}, line {line}" if line else name
+    return InputError(
+        f"{place}: this is not valid {syntax.name} ({error.msg}). Mend it, or name the input's real format."
+    )
+
+
+class _LineAtATime(io.BytesIO):
+    def read(self, size: int | None = -1, /) -> bytes:
+        return self.readline(size)
+
+
+def _failing_line(data: bytes, base: str) -> int | None:
+    """The RDF/XML parser reports no position, so see how far it has read when it fails."""
+    source = _LineAtATime(data)
+    try:
+        list(parse(source, RdfFormat.RDF_XML, base_iri=base))
+    except SyntaxError:
+        return data.count(b"\n", 0, source.tell() - 1) + 1
+    return None
