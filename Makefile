@@ -1,0 +1,43 @@
+# Each target does its own set-up in .venv. Keep this file working with make 3.81, which macOS ships.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+UV := UV_PYTHON=$(BIN)/python UV_PYTHON_DOWNLOADS=never UV_PROJECT_ENVIRONMENT=$(VENV) $(BIN)/uv
+# --inexact keeps uv and pip, which share the environment but are not in the lock file.
+SYNC := $(UV) sync --frozen --inexact
+
+.PHONY: demo test lint lock
+
+demo: $(VENV)/.runtime-installed
+	$(BIN)/doser demo
+
+test: $(VENV)/.dev-installed
+	$(BIN)/pytest
+
+lint: $(VENV)/.dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Run after changing the dependencies in pyproject.toml.
+lock: | $(BIN)/uv
+	$(UV) lock
+
+$(VENV)/.runtime-installed: pyproject.toml uv.lock | $(BIN)/uv
+	$(SYNC) --no-dev
+	@touch $@
+
+$(VENV)/.dev-installed: $(VENV)/.runtime-installed
+	$(SYNC)
+	@touch $@
+
+$(BIN)/uv:
+	@"$(PYTHON)" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' 2>/dev/null || { \
+		found=$$("$(PYTHON)" --version 2>&1) || found="not installed"; \
+		echo "DoSeR needs Python 3.11, 3.12 or 3.13, but $(PYTHON) is $$found." >&2; \
+		echo "Choose another, for example: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; \
+		exit 1; }
+	"$(PYTHON)" -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check 'uv>=0.14,<0.15'
