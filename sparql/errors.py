@@ -7,3 +7,27 @@ class DoserError(Exception):
 
 class InputError(DoserError):
     """A file, request or argument is not what it should be."""
+
+
+class QueryError(InputError):
+    """A query is not valid SPARQL, or asks for something that is refused."""
+
+
+class QueryFormatError(QueryError):
+    """The answer to a query cannot be written in any format that the caller takes."""
+
+
+class QueryLimitError(DoserError):
+    """A query needed more than it may use. Sending it again will not help."""
+
+
+class BusyError(DoserError):
+    """Other queries took every turn. Sending this one again later may help."""
+
+
+class StorageError(DoserError):
+    """What is on disk cannot be read or written."""
+
+
+class DamagedStoreError(StorageError):
+    """Oxigraph cannot read a store's files."""
