@@ -1,0 +1,119 @@
+"""The KB and the stored documents together, as a series of Oxigraph snapshots.
+
+Oxigraph cannot be read beside a writer, so a snapshot never changes. The next one is a clone of it that
+takes the journal's news and is then renamed into place; a crash leaves at most an unfinished draft.
+"""
+
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse
+
+from kb_store.cloning import clone_store
+from kb_store.journal import START, Journal, Position
+from sparql.errors import StorageError
+from sparql.locks import locked
+
+# Oxigraph reports a failed read or write as the first, and a corrupt store as the second.
+STORE_FAULTS = (OSError, RuntimeError)
+QUADS_PER_WRITE = 100_000
+COMMON_KEY = NamedNode("urn:doser:view")
+
+
+def document_graph(key: str) -> NamedNode:
+    return NamedNode(f"urn:doser:document:{quote(key, safe=':/')}")
+
+
+class View:
+    def __init__(self, folder: Path, kb_store: Path, journal: Journal) -> None:
+        self._folder = folder
+        self._kb_store = kb_store
+        self._kb_key = kb_store.parent.name
+        self._journal = journal
+
+    @contextmanager
+    def snapshot(self, *, remake: bool = False) -> Iterator[Path]:
+        """Yield a store with every write acknowledged so far. It stays in place until the block ends."""
+        wanted = self._journal.position()
+        with ExitStack() as reading:
+            try:
+                self._folder.mkdir(exist_ok=True)
+                with locked(self._folder):
+                    snapshot = self._reach(wanted, remake)
+                    reading.enter_context(locked(snapshot, shared=True))
+                    self._remove_all_but(snapshot)
+            except STORE_FAULTS as error:
+                raise StorageError(
+                    f"The view for queries, {self._folder}, cannot be made: {error}"
+                ) from error
+            yield snapshot
+
+    def _reach(self, wanted: Position, remake: bool) -> Path:
+        newest = self._newest()
+        if newest is not None:
+            position, snapshot = newest
+            if not remake:
+                if position.revision >= wanted.revision:
+                    return snapshot
+                with suppress(*STORE_FAULTS):  # a damaged snapshot is no loss
+                    Store.read_only(str(snapshot))  # opened for writing, it might come up empty instead
+                    return self._advance(snapshot, position)
+            snapshot.rename(self._unused_name())
+        if not self._kb_store.is_dir():
+            raise StorageError("The linker was rebuilt, moved or deleted since it was opened. Open it again.")
+        return self._advance(self._kb_store, START)
+
+    def _newest(self) -> tuple[Position, Path] | None:
+        snapshots = []
+        for snapshot in self._folder.iterdir():
+            match snapshot.name.rsplit(".", 2):
+                case [self._kb_key, revision, stamp] if revision.isdecimal():
+                    snapshots.append((Position(int(revision), stamp), snapshot))
+        return max((found for found in snapshots if self._journal.has_passed(found[0])), default=None)
+
+    def _advance(self, base: Path, since: Position) -> Path:
+        # Read before the changes: a write that slips in between is merely applied again next time.
+        reached = self._journal.position()
+        draft = self._unused_name()
+        clone_store(base, draft)
+        if reached != since:
+            _replace_documents(draft, self._journal.changes_since(since))
+        for log in draft.glob("LOG.old.*"):  # RocksDB adds one at each opening, and every clone would copy it
+            log.unlink()
+        return draft.rename(self._folder / f"{self._kb_key}.{reached.revision}.{reached.stamp}")
+
+    def _unused_name(self) -> Path:
+        return self._folder / f"aside-{secrets.token_hex(8)}"
+
+    def _remove_all_but(self, kept: Path) -> None:
+        for other in list(self._folder.iterdir()):
+            if other != kept and other.is_dir():
+                with suppress(BlockingIOError), locked(other, wait=False):
+                    shutil.rmtree(other)
+
+
+def _replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> None:
+    """The store closes as this returns: pyoxigraph has no other way."""
+    store = Store(folder)
+
+    def quads() -> Iterator[Quad]:
+        for key, triples in documents:
+            graph = document_graph(key)
+            if store.contains_named_graph(graph):
+                store.clear_graph(graph)
+            for triple in parse(triples, RdfFormat.N_TRIPLES, rename_blank_nodes=True):
+                yield Quad(triple.subject, triple.predicate, triple.object, graph)
+
+    remaining = quads()
+    while batch := list(islice(remaining, QUADS_PER_WRITE)):
+        store.extend(batch)
+    # RocksDB merges only table files whose keys overlap, and those of two graphs never do. Without a key
+    # in common, each snapshot would have three files more than the last.
+    store.add(Quad(COMMON_KEY, COMMON_KEY, COMMON_KEY, COMMON_KEY))
+    store.remove_graph(COMMON_KEY)
+    store.flush()

@@ -1,0 +1,95 @@
+"""doser query"""
+
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from linker.cli.output import opened_output
+from sparql.answer import Answer
+from sparql.formats import GRAPH_FORMAT_ALIASES, GRAPH_FORMATS, TABLE_FORMATS
+from sparql.limits import DEFAULT_LIMITS, QueryLimits
+
+LIMIT_OPTIONS = (
+    ("--query-timeout", "seconds", float, "SECONDS", "How long a query may run."),
+    ("--query-memory", "memory_mb", int, "MB", "How much memory a query may take."),
+    ("--query-output", "output_mb", float, "MB", "The largest answer."),
+    ("--query-concurrency", "concurrency", int, "N", "How many queries run at once."),
+)
+
+
+def limit_options(callback: Callable[..., None]) -> Callable[..., None]:
+    """Add an option for each query limit, and pass them on together as `limits`."""
+
+    @functools.wraps(callback)
+    def with_limits(**given: Any) -> None:
+        limits = QueryLimits(**{field: given.pop(field) for _, field, *_ in LIMIT_OPTIONS})
+        callback(limits=limits, **given)
+
+    for flag, field, kind, metavar, meaning in reversed(LIMIT_OPTIONS):
+        default = getattr(DEFAULT_LIMITS, field)
+        click.option(
+            flag, field, type=kind, metavar=metavar, default=default, show_default=True, help=meaning
+        )(with_limits)
+    return with_limits
+
+
+@click.command("query")
+@click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("text", metavar="SPARQL")
+@click.option(
+    "--format",
+    "answer_format",
+    type=click.Choice(["table", *(TABLE_FORMATS | GRAPH_FORMATS | GRAPH_FORMAT_ALIASES)]),
+    help="[default: table in a terminal, else json; turtle for CONSTRUCT and DESCRIBE]",
+)
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@limit_options
+def command(
+    directory: Path, text: str, answer_format: str | None, output: Path | None, limits: QueryLimits
+) -> None:
+    """Query the KB and the stored results with SPARQL.
+
+    Give - for SPARQL to read the query from standard input.
+    """
+    from linker.api import Linker
+
+    results = Linker.open(directory).results
+    if text == "-":
+        text = sys.stdin.buffer.read().decode(errors="surrogateescape")
+    with opened_output(output) as out:
+        if answer_format == "table" or (answer_format is None and out.isatty()):
+            body = _readable(results.query(text, limits=limits))
+        else:
+            body = results.query(text, format=answer_format, limits=limits).body
+        out.write(body if body.endswith(b"\n") else body + b"\n")
+
+
+def _readable(answer: Answer) -> bytes:
+    from pyoxigraph import QueryResultsFormat, QuerySolutions, parse_query_results
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    if answer.form == "graph":
+        return answer.body
+    parsed = parse_query_results(answer.body, QueryResultsFormat.JSON)
+    if not isinstance(parsed, QuerySolutions):
+        return b"true" if parsed else b"false"
+    table = Table(*(Column(Text(variable.value), overflow="fold") for variable in parsed.variables))
+    for row in parsed:
+        table.add_row(*(Text(_printable(term)) for term in row))
+    table.caption = f"{table.row_count} row{'' if table.row_count == 1 else 's'}"
+    console = Console(color_system=None)
+    with console.capture() as drawn:
+        console.print(table)
+    return drawn.get().encode()
+
+
+def _printable(term: object) -> str:
+    """A stored text must not be able to send escape sequences to the terminal."""
+    value = "" if term is None else str(getattr(term, "value", term))
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in value)

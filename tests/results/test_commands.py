@@ -1,0 +1,59 @@
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from linker import Linker
+from linker.cli.main import main
+from linker.documents.model import Document
+
+TEXTS = "SELECT ?text ?none { [] nif:isString ?text }"
+
+
+@pytest.fixture(scope="module")
+def directory(sample_dir, tmp_path_factory):
+    linker = Linker.open(shutil.copytree(sample_dir, tmp_path_factory.mktemp("stored") / "linker"))
+    for text in ("Dallas.", "[bold]Waco\x1b[2J"):
+        linker.results.add([linker.link(Document(text, id="note"))])
+    return str(linker.directory)
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(main, arguments, **options)
+
+
+def test_a_piped_answer_is_json_or_turtle(directory):
+    assert json.loads(run("query", directory, TEXTS).stdout)["head"] == {"vars": ["text", "none"]}
+    assert '"Waco" .' in run("query", directory, "CONSTRUCT WHERE { ?s rdfs:label 'Waco' }").stdout
+
+
+def test_a_query_may_come_from_standard_input(directory):
+    assert run("query", directory, "-", "--format", "csv", input="SELECT (1 AS ?n) {}").stdout == "n\n1\n"
+
+
+def test_a_table_shows_stored_text_as_text(directory):
+    table = run("query", directory, TEXTS, "--format", "table").stdout
+
+    assert r"[bold]Waco\x1b[2J" in table
+    assert "1 row" in table
+    assert run("query", directory, "ASK {}", "--format", "table").stdout == "true\n"
+
+
+def test_a_failed_query_writes_nothing(directory, tmp_path):
+    failed = run(
+        "query", directory, "SELECT * {?s ?p ?o}", "--query-output", "0.01", "-o", str(tmp_path / "out")
+    )
+
+    assert failed.exit_code == 1
+    assert "output limit" in failed.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_export_gives_superseded_texts_only_on_request(directory, tmp_path):
+    run("export", directory, "--all-versions", "-o", str(tmp_path / "all.ttl"))
+    current = run("export", directory).stdout
+
+    assert "Waco" in current
+    assert "Dallas" not in current
+    assert '"Dallas."' in (tmp_path / "all.ttl").read_text()
