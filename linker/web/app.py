@@ -1,0 +1,72 @@
+"""The Flask application."""
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from linker.api import Linker
+from linker.web.access import check_access
+from linker.web.nif import nif_blueprint
+from linker.web.settings import MAX_BODY_MB, MAX_PENDING_QUERIES
+from sparql.endpoint import sparql_blueprint
+from sparql.limits import DEFAULT_LIMITS, QueryLimits
+from sparql.refusals import refuse_in_plain_text
+
+ROUTES = """\
+DoSeR links text to an RDF knowledge base.
+
+POST      /nif        link the given spans, or find them if none is given; store the result
+POST      /nif/d2kb   link only the given spans
+POST      /nif/a2kb   find the spans, then link them
+GET       /nif?informat=text&input=...   link without storing
+GET, POST /sparql     query the knowledge base and the stored results
+GET       /health     see that the service is up
+"""
+
+
+def create_app(
+    linker: Linker,
+    *,
+    limits: QueryLimits = DEFAULT_LIMITS,
+    max_body_mb: float = MAX_BODY_MB,
+    token: str | None = None,
+) -> Flask:
+    """Serve `linker`, and its successors after a rebuild. Without a token, only under a loopback name."""
+    app = Flask(__name__, static_folder=None)
+    max_bytes = int(max_body_mb * (1 << 20))
+    # Werkzeug silently cuts a chunked body at its limit. The byte to spare shows that it did.
+    app.config.update(MAX_CONTENT_LENGTH=max_bytes + 1, MAX_FORM_MEMORY_SIZE=None)
+    refuse_in_plain_text(app)
+
+    def current_linker() -> Linker:
+        nonlocal linker
+        linker = linker.latest()
+        return linker
+
+    @app.before_request
+    def admit() -> None:
+        check_access(token)
+        if (request.content_length or len(request.get_data())) > max_bytes:
+            raise RequestEntityTooLarge(
+                f"The request body is over the limit of {max_body_mb:g} MB. Send less, or raise --max-body."
+            )
+
+    @app.after_request
+    def forbid_sniffing(response: Response) -> Response:
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    @app.get("/")
+    def routes() -> Response:
+        return Response(ROUTES, mimetype="text/plain")
+
+    @app.get("/health")
+    def health() -> dict[str, str | int]:
+        return {"status": "ok", "entities": current_linker().summary.entities}
+
+    app.register_blueprint(nif_blueprint(current_linker))
+    app.register_blueprint(
+        sparql_blueprint(
+            lambda query: current_linker().results.run(query, limits=limits), max_pending=MAX_PENDING_QUERIES
+        )
+    )
+    return app
