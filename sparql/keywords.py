@@ -21,10 +21,11 @@ def refuse_service(text: str, prefixes: Mapping[str, str], base_iri: str | None)
     try:
         _parse(_misspell("service", text), prefixes, base_iri)
     except SyntaxError as error:
-        raise QueryError(
-            "SERVICE is refused: a query here reads the local store only. "
-            f"If the query has no such clause, it is not valid SPARQL: {error}"
-        ) from None
+        try:  # GRAPH fits wherever SERVICE does, so a query that still fails has an ordinary syntax error
+            _parse(re.sub(r"(?i)service(\s*silent)?", "GRAPH", text), prefixes, base_iri)
+        except SyntaxError:
+            raise error from None
+        raise QueryError("SERVICE is refused: a query here reads the local store only.") from None
 
 
 def names_its_dataset(text: str, prefixes: Mapping[str, str], base_iri: str | None) -> bool:

@@ -110,6 +110,7 @@ def test_a_query_beyond_a_limit_fails_and_says_which(store, query, limits, messa
     ("query", "message"),
     [
         ("SELECT * {\n ?s ?p }", "not valid SPARQL: error at 2:"),
+        ("SELECT ?service {", "^The query is not valid SPARQL"),
         ("INSERT DATA { :a :b :c }", "Updates are refused"),
         ("SELECT (:unknown(1) AS ?x) {}", "cannot be evaluated"),
         ("ASK { ?s ?p '\udc80' }", "not valid"),
