@@ -1,10 +1,10 @@
 """The Flask application."""
 
-from flask import Flask, Response, request
-from werkzeug.exceptions import RequestEntityTooLarge
+from flask import Flask, Response
 
 from linker.api import Linker
 from linker.web.access import check_access
+from linker.web.body_limit import limit_body
 from linker.web.nif import nif_blueprint
 from linker.web.settings import MAX_BODY_MB, MAX_PENDING_QUERIES
 from sparql.endpoint import sparql_blueprint
@@ -32,23 +32,14 @@ def create_app(
 ) -> Flask:
     """Serve `linker`, and its successors after a rebuild. Without a token, only under a loopback name."""
     app = Flask(__name__, static_folder=None)
-    max_bytes = int(max_body_mb * (1 << 20))
-    # Werkzeug silently cuts a chunked body at its limit. The byte to spare shows that it did.
-    app.config.update(MAX_CONTENT_LENGTH=max_bytes + 1, MAX_FORM_MEMORY_SIZE=None)
     refuse_in_plain_text(app)
+    app.before_request(lambda: check_access(token))
+    limit_body(app, max_body_mb)
 
     def current_linker() -> Linker:
         nonlocal linker
         linker = linker.latest()
         return linker
-
-    @app.before_request
-    def admit() -> None:
-        check_access(token)
-        if (request.content_length or len(request.get_data())) > max_bytes:
-            raise RequestEntityTooLarge(
-                f"The request body is over the limit of {max_body_mb:g} MB. Send less, or raise --max-body."
-            )
 
     @app.after_request
     def forbid_sniffing(response: Response) -> Response:

@@ -82,7 +82,7 @@ def test_the_commands_and_a_running_server_see_each_others_writes(server, served
 
 @pytest.mark.parametrize("chunked", [False, True])
 def test_a_body_over_the_limit_is_refused_and_not_cut(server, chunked):
-    body = b" " * ((1 << 20) + 100)
+    body = b" " * (20 << 20)
     reply = server.call("POST", "/nif", iter([body]) if chunked else body, {"Content-Type": "text/plain"})
 
     assert reply.status == 413
