@@ -1,1 +1,45 @@
-"""DoSeR links text to an RDF knowledge base."""
+"""DoSeR links text to an RDF knowledge base. Start with `Linker`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from linker.api import Linker
+    from linker.building.settings import PRESETS, Settings
+    from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
+    from linker.documents.reading import read_documents
+    from linker.documents.writing import to_graph, write_documents
+    from sparql.errors import DoserError, InputError
+
+__all__ = [
+    "PRESETS",
+    "Candidate",
+    "Document",
+    "DoserError",
+    "InputError",
+    "Link",
+    "LinkedDocument",
+    "Linker",
+    "Mention",
+    "Settings",
+    "read_documents",
+    "to_graph",
+    "write_documents",
+]
+_HOMES = (
+    "sparql.errors",
+    "linker.building.settings",
+    "linker.documents.model",
+    "linker.documents.reading",
+    "linker.documents.writing",
+    "linker.api",
+)
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `doser --help` does not wait for numpy."""
+    if name in __all__:
+        for home in map(import_module, _HOMES):
+            if hasattr(home, name):
+                return getattr(home, name)
+    raise AttributeError(f"module 'linker' has no attribute {name!r}")

@@ -1,0 +1,162 @@
+"""The Python API. The command line and the service are thin layers over it."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Any, Self, TypedDict, Unpack
+
+from kb_store.progress import Progress, silent
+from linker.building.manifest import MANIFEST, Manifest, Summary
+from linker.building.opening import open_index
+from linker.building.settings import Settings
+from linker.documents.model import Document, LinkedDocument, Mention
+from linker.methods.linking import Linking, Options
+from linker.stored import StoredResults
+
+File = str | os.PathLike[str]
+_BATCH_LENGTH = 100_000
+"""In code points. Documents are linked in batches, which spreads numpy's cost per call."""
+
+
+class LinkOptions(TypedDict, total=False):
+    method: str
+    """auto (the default), doser, doser-w2v or prior."""
+    min_confidence: float | None
+    """Answer NIL under this. 0 always answers where there is a candidate; None leaves it to the method."""
+    types: str | Sequence[str]
+    """Link only to entities of these classes or their subclasses, each an IRI or its last part."""
+    sources: str | Sequence[str]
+    """Link only to entities that these source files name."""
+    explain: bool
+    """Fill in each link's `ranking`."""
+
+
+class Linker:
+    """A built linker. Threads may share one."""
+
+    def __init__(self, directory: File) -> None:
+        self.directory = Path(directory).absolute()
+        self._version = self._current_version()
+        self._manifest, self.index = open_index(Path(directory))
+        self._linking = Linking(self.index)
+
+    @classmethod
+    def open(cls, directory: File) -> Self:
+        return cls(directory)
+
+    @classmethod
+    def build(
+        cls,
+        directory: File,
+        sources: File | Iterable[File] = (),
+        *,
+        corpus: File | Iterable[File] = (),
+        names: File | Iterable[File] = (),
+        methods: str | Iterable[str] = (),
+        labels: str | Iterable[str] = (),
+        profile: File | None = None,
+        settings: Settings | None = None,
+        strict: bool = False,
+        progress: Progress = silent,
+    ) -> Self:
+        """Make a linker from RDF files or folders, or add to one. See `doser build --help`."""
+        from linker.building.build import build
+
+        directory = Path(directory).absolute()
+        build(
+            directory,
+            [Path(source) for source in _several(sources)],
+            corpora=[Path(file) for file in _several(corpus)],
+            name_tables=[Path(file) for file in _several(names)],
+            methods=_several(methods),
+            labels=_several(labels),
+            profile=None if profile is None else Path(profile),
+            settings=settings,
+            strict=strict,
+            progress=progress,
+        )
+        return cls(directory)
+
+    @classmethod
+    @contextmanager
+    def sample(cls, progress: Progress = silent) -> Iterator[Self]:
+        """Build the built-in sample in a temporary folder."""
+        kb = files("ontologies").joinpath("sample/kb.ttl")
+        with tempfile.TemporaryDirectory(prefix="doser-") as folder, as_file(kb) as source:
+            yield cls.build(Path(folder, "sample"), source, progress=progress)
+
+    @property
+    def summary(self) -> Summary:
+        return self._manifest.summary
+
+    @property
+    def results(self) -> StoredResults:
+        """The stored documents: add to them, query them beside the KB, or export them."""
+        manifest = self._manifest if self._is_current() else Manifest.read(self.directory)
+        return StoredResults(self.directory / "results", manifest.folder(self.directory, "store") / "store")
+
+    def latest(self) -> Self:
+        """Return this linker, or a new one if its folder has been rebuilt."""
+        return self if self._is_current() else type(self)(self.directory)
+
+    def link(
+        self,
+        text: str | Document,
+        spans: Iterable[tuple[int, int] | Mention] | None = None,
+        **options: Unpack[LinkOptions],
+    ) -> LinkedDocument:
+        """Link the given (start, end) spans of a text or, without any, find its mentions."""
+        document = Document(text) if isinstance(text, str) else text
+        if spans is not None:
+            document = replace(
+                document, mentions=tuple(s if isinstance(s, Mention) else Mention(*s) for s in spans)
+            )
+        return next(self.link_all([document], **options))
+
+    def link_all(
+        self, documents: Iterable[str | Document], **options: Unpack[LinkOptions]
+    ) -> Iterator[LinkedDocument]:
+        """Link a stream of documents, in order. This is faster than one call for each."""
+        checked = Options(
+            options.pop("method", "auto"),
+            options.pop("min_confidence", None),
+            _several(options.pop("types", ())),
+            _several(options.pop("sources", ())),
+            options.pop("explain", False),
+        )
+        if options:
+            raise TypeError(
+                f"{min(options)!r} is none of the options {', '.join(LinkOptions.__annotations__)}."
+            )
+        return (result for batch in _batches(documents) for result in self._linking.link(batch, checked))
+
+    def _is_current(self) -> bool:
+        return self._current_version() == self._version
+
+    def _current_version(self) -> tuple[int, int] | None:
+        try:
+            status = (self.directory / MANIFEST).stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
+
+
+def _several(value: File | Iterable[File]) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+
+
+def _batches(documents: Iterable[str | Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    length = 0
+    for document in [documents] if isinstance(documents, str) else documents:
+        batch.append(Document(document) if isinstance(document, str) else document)
+        length += len(batch[-1].text) + 100
+        if length >= _BATCH_LENGTH:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,86 @@
+"""The stages that depend on the KB alone: its store, and its entities."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import Store
+
+from kb_store.cloning import clone_store
+from kb_store.facts import read_facts
+from kb_store.loading import load_source
+from kb_store.profile import Profile, generic_profile_text
+from kb_store.progress import Progress
+from kb_store.sources import InputFile, source_graph
+from linker.building.entities import number_entities
+from linker.building.manifest import Manifest, Summary
+from linker.building.stages import Stages
+from linker.index import storage
+from linker.index.entities import Entities
+
+_FINDINGS = "findings.json"
+
+
+def _findings(folder: Path) -> Any:
+    return json.loads((folder / _FINDINGS).read_bytes())
+
+
+def build_store(
+    stages: Stages, before: Manifest, sources: Sequence[InputFile], *, strict: bool, progress: Progress
+) -> Path:
+    """Load the sources that are new or changed into a copy of the store so far."""
+    loaded = {(source.name, source.digest) for source in before.sources}
+
+    def write(folder: Path) -> None:
+        skipped = {}
+        if loaded:
+            earlier = before.folder(stages.directory, "store")
+            clone_store(earlier / "store", folder / "store")
+            skipped = _findings(earlier)
+        store = Store(folder / "store")
+        for source in sources:
+            if (source.name, source.digest) not in loaded:
+                lines = load_source(
+                    store,
+                    Path(source.path),
+                    source_graph(source.name),
+                    strict=strict,
+                    scratch=folder,
+                    progress=progress,
+                )
+                skipped[source.name] = [lines.count, lines.examples]
+        progress("Compacting the store")
+        store.flush()
+        store.optimize()
+        (folder / _FINDINGS).write_text(json.dumps(skipped))
+
+    return stages.folder("store", [(source.name, source.digest) for source in sources], write)
+
+
+def build_entities(
+    stages: Stages, store: Path, manifest: Manifest, profile: Profile, progress: Progress
+) -> tuple[Entities, Summary]:
+    def write(folder: Path) -> None:
+        facts = read_facts(Store.read_only(str(store / "store")), profile, progress)
+        progress("Numbering entities")
+        storage.save(number_entities(facts), folder)
+        roles = {role: dict(names.most_common()) for role, names in facts.roles.items()}
+        (folder / _FINDINGS).write_text(
+            json.dumps({"triples": sum(facts.predicates.values()), "roles": roles})
+        )
+
+    inputs = [stages.keys("store"), generic_profile_text(), manifest.profile, manifest.labels]
+    folder = stages.folder("entities", inputs, write)
+    entities, skipped = storage.load(Entities, folder), _findings(store).values()
+    return entities, replace(
+        Summary(**_findings(folder)),
+        entities=len(entities),
+        names=len(entities.names),
+        described=int((entities.descriptions.utf8.lengths() > 0).sum()),
+        edges=len(entities.graph.values) // 2,
+        hidden_nodes=len(entities.graph) - len(entities),
+        skipped_lines=sum(count for count, _ in skipped),
+        skipped_examples=[example for _, examples in skipped for example in examples],
+    )

@@ -1,0 +1,86 @@
+"""The one file that says what a linker is. Replacing it is the moment that a build takes effect."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+from kb_store.sources import InputFile
+from linker.building.settings import Settings
+from sparql.errors import InputError, StorageError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What a build found."""
+
+    triples: int = 0
+    entities: int = 0
+    names: int = 0
+    described: int = 0
+    edges: int = 0
+    hidden_nodes: int = 0
+    roles: dict[str, dict[str, int]] = field(default_factory=dict)
+    """For each role, the predicates that played it, with their rows."""
+    skipped_lines: int = 0
+    skipped_examples: list[str] = field(default_factory=list)
+    listed_names: int = 0
+    documents: int = 0
+    annotations: int = 0
+    unknown_iris: int = 0
+    """Annotations and listed names whose entity the KB lacks."""
+    unknown_examples: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    sources: tuple[InputFile, ...] = ()
+    corpora: tuple[InputFile, ...] = ()
+    name_tables: tuple[InputFile, ...] = ()
+    methods: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    profile: str = ""
+    """The user's own TOML."""
+    settings: Settings = field(default_factory=Settings)
+    stages: dict[str, str] = field(default_factory=dict)
+    """Each stage's folder under `stages`."""
+    summary: Summary = field(default_factory=Summary)
+
+    @classmethod
+    def read(cls, directory: Path) -> Self:
+        path = directory / MANIFEST
+        if not path.is_file():
+            raise InputError(
+                f"There is no linker at {directory}. Make one with: doser build {directory} SOURCE"
+            )
+        try:
+            stored = json.loads(path.read_bytes())
+            if (found := stored.pop("format")) != FORMAT:
+                raise StorageError(
+                    f"{directory} has format {found}, and this DoSeR reads format {FORMAT}. Upgrade DoSeR."
+                )
+            for files in ("sources", "corpora", "name_tables"):
+                stored[files] = tuple(InputFile(**file) for file in stored[files])
+            stored |= {words: tuple(stored[words]) for words in ("methods", "labels")}
+            stored |= {"settings": Settings(**stored["settings"]), "summary": Summary(**stored["summary"])}
+            return cls(**stored)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise StorageError(
+                f"{path} is damaged ({error}). Restore it from a copy, or build in a new folder "
+                f"and move {directory / 'results'} there."
+            ) from error
+
+    def write(self, directory: Path) -> None:
+        aside = directory / f"{MANIFEST}.partial"
+        with aside.open("w", encoding="utf-8") as file:
+            json.dump({"format": FORMAT} | asdict(self), file, indent=1)
+            file.flush()
+            os.fsync(file.fileno())
+        aside.replace(directory / MANIFEST)
+
+    def folder(self, directory: Path, stage: str) -> Path:
+        return directory / "stages" / self.stages[stage]

@@ -1,0 +1,33 @@
+"""Mapping a built linker's arrays into memory."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, get_args
+
+from linker.building.manifest import Manifest
+from linker.index import storage
+from linker.index.index import Index
+from sparql.errors import StorageError
+
+
+def open_index(directory: Path) -> tuple[Manifest, Index]:
+    """Map everything at once: what is mapped stays readable when a later build deletes its files."""
+    manifest = Manifest.read(directory)
+    try:
+        return manifest, Index(
+            *(_part(directory, manifest, field.name, field.type) for field in fields(Index))
+        )
+    except (OSError, ValueError, EOFError, RuntimeError) as error:
+        if Manifest.read(directory) != manifest:  # a build took effect meanwhile
+            return open_index(directory)
+        raise StorageError(
+            f"The index in {directory} is damaged ({error}). Restore it from a copy, or build in a new "
+            f"folder and move {directory / 'results'} there."
+        ) from error
+
+
+def _part(directory: Path, manifest: Manifest, stage: str, kind: Any) -> Any:
+    """Each field of Index is the stage of that name. One that may be None need not have been built."""
+    if optional := get_args(kind):
+        return _part(directory, manifest, stage, optional[0]) if stage in manifest.stages else None
+    return storage.load(kind, manifest.folder(directory, stage))

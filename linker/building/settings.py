@@ -1,0 +1,45 @@
+"""How the vectors are trained."""
+
+from dataclasses import dataclass, fields
+
+from sparql.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The defaults suit a laptop."""
+
+    dimensions: int = 64
+    window: int = 5
+    negatives: int = 5
+    epochs: int = 1
+    steps_per_edge: int = 5
+    """The thesis's θ = 5 |E| (6.2.2)."""
+    context_dimensions: int = 100
+    context_epochs: int = 10
+    context_min_count: int = 2
+    context_word_order: bool = False
+    """Doc2Vec's PV-DM rather than PV-DBOW, which the thesis found better below 200 dimensions (7.4.4)."""
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            least = 0 if field.name in ("seed", "context_word_order") else 1
+            if not least <= (value := getattr(self, field.name)) < 2**31:
+                raise InputError(f"The setting {field.name} is {value}. Use a whole number from {least}.")
+
+
+PRESETS = {
+    "laptop": Settings(),
+    # Sections 6.5.1, 7.4.1 and 8.4.1.
+    "thesis": Settings(
+        dimensions=400,
+        window=10,
+        negatives=10,
+        epochs=5,
+        context_dimensions=1000,
+        context_epochs=5,
+        context_min_count=8,
+        context_word_order=True,
+    ),
+}

@@ -1,0 +1,127 @@
+"""`doser link`."""
+
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kb_store.compression import plain_suffix
+from kb_store.progress import Progress
+from linker.cli.output import opened_output
+from linker.cli.progress import shown_progress
+from linker.cli.readable import readable_lines
+from linker.documents.formats import FORMAT_OF_SUFFIX, INPUT_FORMATS, NIF_SYNTAXES, OUTPUT_FORMATS
+from linker.methods.names import METHODS
+
+if TYPE_CHECKING:
+    from linker.documents.model import Document, LinkedDocument
+
+_FILE_ENDING = re.compile(
+    r"\.(txt|text|md|jsonl?|ndjson|jsonld|ttl|nif|nt|rdf|xml|[ct]sv|xlsx|gz|bz2|xz)$", re.I
+)
+
+
+@click.command("link")
+@click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", *OUTPUT_FORMATS]),
+    help="By default: as the name after -o implies, text in a terminal, NIF for NIF, and else jsonl.",
+)
+@click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="By default a file's name tells.")
+@click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write to this file.")
+@click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True)
+@click.option("--min-confidence", type=float, metavar="X", help="Answer NIL under X; 0 always answers.")
+@click.option(
+    "--type", "types", multiple=True, metavar="CLASS", help="Link only to this class and its subclasses."
+)
+@click.option(
+    "--source", "sources", multiple=True, metavar="NAME", help="Link only to this source's entities."
+)
+@click.option("--explain", is_flag=True, help="Give each link's ranked rivals, and the evidence.")
+@click.option("--store", is_flag=True, help="Keep the results in DIR, for SPARQL and export.")
+def command(
+    directory: Path,
+    inputs: tuple[str, ...],
+    output_format: str | None,
+    input_format: str | None,
+    output: Path | None,
+    method: str,
+    min_confidence: float | None,
+    types: tuple[str, ...],
+    sources: tuple[str, ...],
+    explain: bool,
+    store: bool,
+) -> None:
+    """Link documents.
+
+    An INPUT is a file (text, JSON Lines or NIF), a sentence in quotes, or - for standard input.
+    """
+    from linker.api import Linker
+    from linker.documents.writing import write_documents
+
+    linker = Linker.open(directory)
+    output_format = output_format or _default_format(inputs, input_format, output)
+    with ExitStack() as stack:
+        out = stack.enter_context(opened_output(output))
+        documents = (document for given in inputs for document in _documents(given, input_format))
+        results: Iterable[LinkedDocument] = linker.link_all(
+            documents,
+            method=method,
+            min_confidence=min_confidence,
+            types=types,
+            sources=sources,
+            explain=explain,
+        )
+        if not out.isatty():
+            results = _counted(results, stack.enter_context(shown_progress(quiet_start=True)))
+        if store:
+            # All are read before any is stored, so that bad input stores nothing.
+            results = list(results)
+            outcomes = Counter(str(receipt.outcome) for receipt in linker.results.add(results))
+            click.echo(
+                "Documents: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()), err=True
+            )
+        if output_format == "text":
+            out.writelines(f"{line}\n".encode() for result in results for line in readable_lines(result))
+        else:
+            write_documents(results, output_format, out)
+
+
+def _default_format(inputs: tuple[str, ...], input_format: str | None, output: Path | None) -> str:
+    if output and output.suffix.lower() in FORMAT_OF_SUFFIX:
+        return FORMAT_OF_SUFFIX[output.suffix.lower()]
+    if not output and sys.stdout.isatty():
+        return "text"
+    formats = [input_format or FORMAT_OF_SUFFIX.get(plain_suffix(Path(given))) for given in inputs]
+    return "nif" if all(found in NIF_SYNTAXES for found in formats) else "jsonl"
+
+
+def _documents(given: str, input_format: str | None) -> Iterable["Document"]:
+    from linker.documents.model import Document
+    from linker.documents.reading import parse_documents, read_documents
+
+    if given == "-":
+        return parse_documents(sys.stdin.buffer.read(), input_format or "text", name="standard input")
+    return read_documents(Path(given), input_format) if _names_a_file(given) else [Document(given)]
+
+
+def _names_a_file(given: str) -> bool:
+    """A mistyped file name must be an error, not a sentence without links."""
+    looks_like_one = _FILE_ENDING.search(given) or re.fullmatch(r"\S*/\S*|\S+\.[a-z]{2,5}", given)
+    return bool(looks_like_one) or os.path.lexists(given)
+
+
+def _counted(results: Iterable["LinkedDocument"], progress: Progress) -> Iterator["LinkedDocument"]:
+    for count, result in enumerate(results):
+        if count % 100 == 0:
+            progress(f"Linked {count:,} documents")
+        yield result

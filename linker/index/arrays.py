@@ -1,0 +1,148 @@
+"""Rows of unequal length, and work on groups, without Python loops."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Lay the ranges end to end. Return each element's range, and the element."""
+    owners = np.arange(len(starts)).repeat(lengths)
+    return owners, np.arange(len(owners)) + (starts + lengths - lengths.cumsum())[owners]
+
+
+def run_starts(ordered: NDArray[Any]) -> Ints:
+    """Return where each run of equal values begins."""
+    begins = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=begins[1:])
+    return begins.nonzero()[0]
+
+
+def distinct(values: Ints) -> Ints:
+    """Like np.unique, which hashes integers and is several times slower than this sort."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def numbered(values: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct values in order, and each value's place among them."""
+    order = values.argsort()
+    ordered = values[order]
+    begins = np.ones(len(values), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=begins[1:])
+    places = np.empty(len(values), np.int64)
+    places[order] = begins.cumsum() - 1
+    return ordered[begins], places
+
+
+def look_up(keys: Ints, values: NDArray[Any], wanted: Ints) -> NDArray[Any]:
+    """Return the value of each wanted key among the sorted `keys`, or 0 where it is not there."""
+    if not len(keys):
+        return np.zeros(len(wanted), values.dtype)
+    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    found: NDArray[Any] = values[places] * (keys[places] == wanted)
+    return found
+
+
+def group_sum(groups: Ints, values: NDArray[Any], size: int) -> Floats:
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def group_max(groups: Ints, values: NDArray[Any], size: int, floor: float = 0.0) -> Floats:
+    highest = np.full(size, floor, np.float64)
+    np.maximum.at(highest, groups, values.astype(np.float64, copy=False))
+    return highest
+
+
+def best_of_groups(groups: Ints, scores: NDArray[Any], limit: int) -> Ints:
+    """Return the places of each group's highest scores: by group, best first, ties as they stand."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups[order]
+    rank = np.arange(len(order)) - ordered.searchsorted(ordered)
+    return order[rank < limit]
+
+
+@dataclass(frozen=True, slots=True)
+class Ragged:
+    """Rows of unequal length, laid end to end."""
+
+    offsets: Ints
+    values: NDArray[Any]
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[int]]) -> Self:
+        offsets = offsets_of([len(row) for row in rows])
+        return cls(offsets, np.fromiter(chain.from_iterable(rows), np.int32, int(offsets[-1])))
+
+    @classmethod
+    def of_pairs(cls, rows: Ints, values: Ints, size: int, preference: NDArray[Any] | None = None) -> Self:
+        """Put each value into its row, once: in ascending order, or the most preferred first."""
+        order = None if preference is None else np.argsort(-preference, kind="stable")
+        if order is not None:
+            values = order.argsort()[values]
+        pairs = distinct(rows.astype(np.int64) << 32 | values)
+        values = (pairs & 0xFFFFFFFF).astype(np.int32)
+        offsets = offsets_of(np.bincount(pairs >> 32, minlength=size))
+        return cls(offsets, values if order is None else order.astype(np.int32)[values])
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> NDArray[Any]:
+        return self.values[self.offsets[row] : self.offsets[row + 1]]
+
+    def lengths(self, rows: Ints | None = None) -> Ints:
+        return np.diff(self.offsets) if rows is None else self.offsets[rows + 1] - self.offsets[rows]
+
+    def places(self, rows: Ints, limit: int | Ints | None = None) -> tuple[Ints, Ints]:
+        """For the first `limit` values of each row, return its place in `rows` and in `values`."""
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        return spans(starts, lengths if limit is None else np.minimum(lengths, limit))
+
+    def gather(self, rows: Ints, limit: int | Ints | None = None) -> tuple[Ints, NDArray[Any]]:
+        """For the first `limit` values of each row, return its place in `rows`, and the value."""
+        owners, places = self.places(rows, limit)
+        return owners, self.values[places]
+
+    def owners(self) -> Ints:
+        """Return the row of each value."""
+        return np.arange(len(self), dtype=np.int32).repeat(self.lengths())
+
+
+@dataclass(frozen=True, slots=True)
+class Strings:
+    utf8: Ragged
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = [string.encode(errors="replace") for string in strings]
+        return cls(Ragged(offsets_of([len(e) for e in encoded]), np.frombuffer(b"".join(encoded), np.uint8)))
+
+    def __len__(self) -> int:
+        return len(self.utf8)
+
+    def __getitem__(self, number: int) -> str:
+        return self.utf8[number].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.take(np.arange(len(self))))
+
+    def take(self, numbers: Ints) -> list[str]:
+        data, offsets = self.utf8.values.data, self.utf8.offsets
+        bounds = zip(offsets[numbers].tolist(), offsets[numbers + 1].tolist(), strict=True)
+        return [str(data[start:end], "utf-8") for start, end in bounds]

@@ -1,0 +1,59 @@
+"""What is known of each entity, by its number."""
+
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import numpy as np
+from marisa_trie import Trie
+
+from linker.index.arrays import Floats, Ints, Ragged, Strings
+
+
+@dataclass(frozen=True, slots=True)
+class Entities:
+    iris: Trie
+    """An entity's number is its IRI's id here."""
+    labels: Strings
+    descriptions: Strings
+    names: Strings
+    named: Ragged
+    """The Kind of each of an entity's names. A value's place is the name's place in `names`."""
+    languages: Strings
+    """The tags of the names, the most used first; the empty string stands for no tag."""
+    classes: Strings
+    types: Ragged
+    superclasses: Ragged
+    source_graphs: Strings
+    sources: Ragged
+    """The graphs that name each entity."""
+    twins: Trie
+    """Other spellings of an entity's IRI: unescaped, redirected, or stated to be the same."""
+    twin_entities: Ints
+    popularity: Floats
+    """As the KB states it, or -1."""
+    in_degree: Ints
+    graph: Ragged
+    """Undirected. Hidden nodes are numbered after the entities. Well-connected neighbours come first."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def iri(self, entity: int) -> str:
+        return str(self.iris.restore_key(entity))
+
+    def number(self, iri: str) -> int | None:
+        """Return the entity that an IRI stands for, if the KB has it."""
+        iri = iri.encode(errors="replace").decode()
+        if (entity := self.iris.get(iri)) is not None or (entity := self.iris.get(unquote(iri))) is not None:
+            return int(entity)
+        twin = self.twins.get(unquote(iri))
+        return None if twin is None else int(self.twin_entities[twin])
+
+    def prior(self, entities: Ints) -> Floats:
+        """Return the thesis's entity prior (6.3.1), unnormalised, with any stated popularity added."""
+        return self.popularity[entities].clip(min=0) + self.graph.lengths(entities) + 1.0
+
+    def prominence(self) -> Floats:
+        """Return every entity's log prior, scaled from 0 to 1."""
+        logs = np.log(self.prior(np.arange(len(self))))
+        return np.asarray(logs / max(logs.max(), 1), np.float32)

@@ -1,0 +1,118 @@
+"""Names and the entities that they stand for, found whole, by their words, or by their trigrams."""
+
+import itertools
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
+
+import numpy as np
+from marisa_trie import Trie
+
+from linker.index.arrays import Floats, Ints, Ragged, group_max, group_sum, offsets_of, run_starts
+from linker.index.trigrams import Trigrams
+from linker.index.words import spell
+
+NIL = -1
+"""The entity of a name that an annotator found in no KB."""
+LONGEST_NAME = 300
+"""In code points. What is longer is a description in the wrong place, and nobody types it."""
+
+
+class Kind(IntEnum):
+    LABEL = 0
+    ALIAS = 1
+    UNBRACKETED = 2
+    """A name less its closing bracket: "Mercury" for "Mercury (planet)"."""
+    COMMA_HEAD = 3
+    """A label up to its comma: "Paris" for "Paris, Texas"."""
+
+
+def compact(key: str) -> str:
+    """Drop the spaces of a key, except between numbers: "tnf alpha " and "tnfalpha " are one."""
+    words = key.split()
+    if len(words) > 1 and any(a[-1].isdigit() and b[0].isdigit() for a, b in itertools.pairwise(words)):
+        return key
+    return "".join(words)
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """A key has senses: one for each spelling of it that names an entity, the likeliest entity first."""
+
+    keys: Trie
+    senses: Ragged
+    """The entities of each key. The next three arrays have a row for each of its values."""
+    kinds: Ints
+    spellings: Ints
+    """Spelling's three checksums."""
+    counts: Floats
+    prominence: Floats
+    """For each key, that of its likeliest entity, from 0 to 1."""
+    compacts: Trie
+    compact_keys: Ragged
+    words: Trie
+    key_words: Ragged
+    word_keys: Ragged
+    """Short keys of prominent entities come first, so that a search may stop early."""
+    word_weights: Floats
+    """Inverse frequency among the keys, from 0 to 1."""
+    key_weights: Floats
+    trigrams: Trigrams
+
+    @classmethod
+    def of(cls, entries: Iterable[tuple[str, int, int, float]], prominence: Floats) -> Self:
+        """File (name, entity, kind, count) entries, given each entity's prominence."""
+        spelt: list[str] = []
+        numbers, weights = array("q"), array("f")
+        for name, entity, kind, count in entries:
+            if len(name) <= LONGEST_NAME and (spelling := spell(name)).key:
+                spelt.append(spelling.key)
+                numbers.extend((entity, kind, *spelling[1:]))
+                weights.append(count)
+        keys = Trie(spelt)
+        key_ids = np.fromiter(map(keys.__getitem__, spelt), np.int64, len(spelt))
+        rows = np.frombuffer(numbers, np.int64).reshape(-1, 5)
+        entities, kinds = rows[:, 0], rows[:, 1]
+        likelihood = np.where(entities == NIL, 0, prominence[entities])
+        order = np.lexsort((kinds, rows[:, 4], entities, -likelihood, key_ids))
+        same_sense = key_ids[order] * 0x9E3779B97F4A7C1 + (entities[order] << 32 | rows[order, 4])
+        firsts = run_starts(same_sense)
+        counts = np.add.reduceat(np.frombuffer(weights, np.float32)[order], firsts)
+        kept = order[firsts]
+        key_prominence = group_max(key_ids, likelihood, len(keys)).astype(np.float32)
+
+        by_id = [spelt[row] for row in kept[run_starts(key_ids[kept])].tolist()]
+        compacted = [compact(key) for key in by_id]
+        compacts = Trie(compacted)
+        compact_ids = np.fromiter(map(compacts.__getitem__, compacted), np.int64, len(keys))
+        split = [key.split() for key in by_id]
+        words = Trie({word for key in split for word in key})
+        word_ids = dict(words.items())
+        key_words = Ragged.of_rows([[word_ids[word] for word in dict.fromkeys(key)] for key in split])
+        owners = key_words.owners()
+        word_keys = Ragged.of_pairs(
+            key_words.values, owners, len(words), key_prominence - 0.15 * key_words.lengths()
+        )
+        # A small lexicon says little about which words are rare, hence the added thousand.
+        word_weights = 1 - np.log(word_keys.lengths()) / np.log(len(keys) + 1000)
+        return cls(
+            keys=keys,
+            senses=Ragged(offsets_of(np.bincount(key_ids[kept])), entities[kept].astype(np.int32)),
+            kinds=kinds[kept].astype(np.uint8),
+            spellings=rows[kept, 2:].astype(np.uint32),
+            counts=counts,
+            prominence=key_prominence,
+            compacts=compacts,
+            compact_keys=Ragged.of_pairs(compact_ids, np.arange(len(keys)), len(compacts)),
+            words=words,
+            key_words=key_words,
+            word_keys=word_keys,
+            word_weights=word_weights.astype(np.float32),
+            key_weights=group_sum(owners, word_weights[key_words.values], len(keys)).astype(np.float32),
+            trigrams=Trigrams.of(by_id),
+        )
+
+    def __len__(self) -> int:
+        return len(self.senses)

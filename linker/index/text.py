@@ -1,0 +1,49 @@
+"""A text cut into words, once and only when asked, for all the steps that read it."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from itertools import accumulate
+
+from linker.index.words import WORD, stem
+
+
+class Text:
+    def __init__(self, string: str) -> None:
+        self.string = string
+
+    @cached_property
+    def _pieces(self) -> list[str]:
+        return WORD.split(self.string)
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        return list(accumulate(map(len, self._pieces)))
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self._pieces[1::2]
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """What stands before each word, and last what follows them all."""
+        return self._pieces[::2]
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return list(map(stem, self.words))
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return self._bounds[:-1:2]
+
+    @cached_property
+    def ends(self) -> list[int]:
+        return self._bounds[1::2]
+
+    def words_of(self, start: int, end: int) -> tuple[int, int]:
+        """Return the range of the words that a span touches."""
+        return bisect_right(self.ends, start), bisect_left(self.starts, end)
+
+    def around(self, start: int, end: int, width: int) -> list[str]:
+        first, last = self.words_of(start, end)
+        return self.stems[max(first - width, 0) : last + width]

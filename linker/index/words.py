@@ -1,0 +1,83 @@
+"""Cutting names and texts into words, the same way for both, in any script."""
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+import regex
+
+# Scripts written without spaces have a word for each character.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_GREEK = r"\p{Greek}µ"
+_POSSESSIVE = r"(?<=\w ?['’])[sS]\b"
+# Letters and digits part, as do Latin and Greek, so that "IL1β" and "IL-1 beta" are the same words.
+_WORD_SHAPES = (
+    rf"(?!{_POSSESSIVE})[\p{{L}}--[{_UNSPACED}{_GREEK}]][[\p{{L}}\p{{M}}]--[{_UNSPACED}{_GREEK}]]*",
+    r"\p{N}+",
+    rf"[\p{{L}}&&[{_UNSPACED}]]\p{{M}}*",
+    rf"[\p{{L}}&&[{_GREEK}]][[\p{{L}}&&[{_GREEK}]]\p{{M}}]*",
+)
+WORD = regex.compile(f"({'|'.join(_WORD_SHAPES)})", regex.VERSION1)
+_ACCENTS = dict.fromkeys([*range(0x300, 0x370), 0x2BB, 0x2BC, 0x2BE, 0x2BF])
+_PLAIN_LETTERS = _ACCENTS | {
+    ord(letter): plain
+    for letter, plain in zip("øłđðıħæœþ", ["o", "l", "d", "d", "i", "h", "ae", "oe", "th"], strict=True)
+}
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
+    "upsilon phi chi psi omega"
+)
+_SPELLED_OUT = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAMES.split(), strict=True))
+# "X" is left out: it is a letter far more often than a ten.
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8"}
+_ROMAN |= {"ix": "9", "xi": "11", "xii": "12", "xiii": "13", "xiv": "14", "xv": "15", "xvi": "16"}
+
+
+@lru_cache(maxsize=1 << 17)
+def fold(word: str) -> str:
+    """Drop case and accents."""
+    if word.isascii():
+        return word.lower()
+    folded = unicodedata.normalize("NFKD", word).casefold().translate(_PLAIN_LETTERS).replace(" ", "")
+    return _SPELLED_OUT.get(folded, folded) or word
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    """Fold, read Roman numerals, and drop a plural "s" (after Harman's S stemmer, 1991)."""
+    folded = fold(word)
+    if len(folded) > 3 and folded[-1] == "s" and folded[-2] not in "sui":
+        return folded[:-3] + "y" if len(folded) > 5 and folded.endswith("ies") else folded[:-1]
+    return _ROMAN.get(folded, folded)
+
+
+def key_of(name: str) -> str:
+    """Return what a name is filed under. A space ends each word, so a prefix is whole words."""
+    return _key(WORD.findall(name))
+
+
+def _key(words: list[str]) -> str:
+    return " ".join(map(stem, words)) + " " if words else ""
+
+
+class Spelling(NamedTuple):
+    """A name's key, with checksums that tell a closer match from a looser one under that key."""
+
+    key: str
+    folded: int
+    """Equal where the words are, but for case and accents."""
+    cased: int
+    """Equal where the letters and digits are, whatever stands between them."""
+    verbatim: int
+
+
+def spell(name: str) -> Spelling:
+    words = WORD.findall(name)
+    return Spelling(
+        _key(words), checksum(" ".join(map(fold, words))), checksum("".join(words)), checksum(name)
+    )
+
+
+def checksum(text: str) -> int:
+    return crc32(text.encode(errors="replace"))

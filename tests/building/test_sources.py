@@ -1,0 +1,101 @@
+import bz2
+import gzip
+import lzma
+
+import pytest
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
+
+from linker import InputError, Linker
+
+ID = "http://shop.example/id/"
+LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+SYNTAXES = {
+    "nt": RdfFormat.N_TRIPLES,
+    "ttl": RdfFormat.TURTLE,
+    "rdf": RdfFormat.RDF_XML,
+    "nq": RdfFormat.N_QUADS,
+    "trig": RdfFormat.TRIG,
+    "jsonld": RdfFormat.JSON_LD,
+}
+COMPRESSORS = {"": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
+
+
+def line(name):
+    return f'<{ID}{name}> <{LABEL}> "{name}" .\n'.encode()
+
+
+def entity(linker, name):
+    return linker.link(name, [(0, len(name))], method="prior")[0].entity
+
+
+@pytest.mark.parametrize(
+    ("ending", "compression"), [*((e, "") for e in SYNTAXES), ("nt", ".gz"), ("ttl", ".bz2"), ("trig", ".xz")]
+)
+def test_each_syntax_and_compression_is_read(tmp_path, ending, compression):
+    syntax = SYNTAXES[ending]
+    graph = NamedNode("http://shop.example/graph") if syntax.supports_datasets else None
+    data = serialize([Quad(NamedNode(ID + "1"), NamedNode(LABEL), Literal("Brindle"), graph)], format=syntax)
+    source = tmp_path / f"KB.{ending}{compression}".upper()
+    source.write_bytes(COMPRESSORS[compression](b"\xef\xbb\xbf" + data))
+
+    assert entity(Linker.build(tmp_path / "linker", source), "Brindle") == ID + "1"
+
+
+def test_a_folder_gives_its_rdf_files_but_not_a_linker_inside_it(tmp_path, turtle):
+    turtle(':a rdfs:label "Alder" .', "data/a.ttl")
+    turtle(':b rdfs:label "Birch" .', "data/b.ttl")
+    (tmp_path / "data/README.txt").write_text("Trees")
+    Linker.build(tmp_path / "data/linker", tmp_path / "data")
+
+    assert Linker.build(tmp_path / "data/linker", tmp_path / "data").summary.entities == 2
+
+
+def test_a_bad_line_is_skipped_and_takes_no_good_line_with_it(tmp_path):
+    source = tmp_path / "dump.nt"
+    source.write_bytes(
+        line("Alder") + f'<{ID}x> <{LABEL}> "open .\n'.encode() + line("Birch") + line("Cedar")
+    )
+
+    summary = Linker.build(tmp_path / "linker", source).summary
+
+    assert (summary.entities, summary.skipped_lines) == (3, 1)
+    assert summary.skipped_examples[0].startswith("dump.nt, line 2: ")
+    with pytest.raises(InputError, match=r"dump\.nt, line 2"):
+        Linker.build(tmp_path / "strict", source, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("kb.ttl", line("Alder") + b"<a> <b> .", r"kb\.ttl, line 2: this is not valid Turtle"),
+        ("kb.nt", b"<html>\n<body>\n", r"kb\.nt, line 1"),
+        ("kb.nt.gz", gzip.compress(line("Alder") * 50)[:-12], "cut short or damaged"),
+        ("kb.nt.bz2", b"not an archive", "cut short or damaged"),
+        ("kb.pdf", b"", "does not tell an RDF format"),
+        ("kb.nt", b"", "no triples"),
+        ("kb.nt", f'<{ID}a> <{ID}called> "Alder" .'.encode(), f"{ID}called.*--label"),
+        ("missing.nt", None, r"missing\.nt: No such file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_source_is_explained_and_leaves_nothing(tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+
+    with pytest.raises(InputError, match=message):
+        Linker.build(tmp_path / "linker", tmp_path / name)
+
+    assert {path.name for path in tmp_path.iterdir()} <= {name}
+
+
+def test_a_source_given_again_is_replaced_and_a_namesake_is_added(tmp_path, turtle):
+    Linker.build(tmp_path / "linker", turtle(':a rdfs:label "Alder" .'))
+    Linker.build(tmp_path / "linker", turtle(':b rdfs:label "Birch" .'))
+    linker = Linker.build(tmp_path / "linker", turtle(':c rdfs:label "Cedar" .', "other/kb.ttl"))
+
+    assert [entity(linker, name) for name in ("Alder", "Birch", "Cedar")] == [None, ID + "b", ID + "c"]
+
+
+def test_a_folder_of_other_things_is_not_built_over(tmp_path, turtle):
+    with pytest.raises(InputError, match="is not a linker"):
+        Linker.build(tmp_path, turtle(':a rdfs:label "Alder" .'))

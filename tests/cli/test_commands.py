@@ -1,0 +1,110 @@
+import json
+import os
+import pty
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+KB = "http://example.org/kb/"
+DOCUMENTS = Path(__file__).parents[2] / "ontologies/sample/documents.jsonl"
+
+
+def test_the_demo_links_and_queries_from_any_folder(doser, tmp_path):
+    done = doser("demo", cwd=tmp_path)
+
+    assert done.returncode == 0, done.stderr
+    assert "paris-texas#char=0," in done.stdout.partition("ORDER BY")[2]
+    assert f"{KB}Paris_Texas" in done.stdout
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_build_shows_progress_and_a_summary_on_standard_error(doser, turtle, tmp_path):
+    done = doser("build", tmp_path / "linker", turtle(':a rdfs:label "Alder" .'))
+
+    assert (done.returncode, done.stdout) == (0, "")
+    assert all(
+        part in done.stderr for part in ("Loading kb.ttl", "as label", "rdfs:label (1)", "lines skipped")
+    )
+
+
+def test_a_terminal_gets_readable_links(sample_dir):
+    reader, terminal = pty.openpty()
+    command = [Path(sys.executable).with_name("doser"), "link", sample_dir, "He left Ulm.\x1b[2J"]
+    subprocess.run(command, stdout=terminal, check=True)
+    shown = os.read(reader, 4096).decode()
+    os.close(reader), os.close(terminal)
+
+    assert shown.splitlines()[1].split()[:2] == ["8-11", "Ulm"]
+    assert KB + "Ulm" in shown
+    assert "\x1b" not in shown
+
+
+def test_a_pipe_gets_json_lines_for_sentences_files_and_standard_input(doser, sample_dir, tmp_path):
+    (tmp_path / "a note.txt").write_text("He left Ulm.")
+
+    done = doser("link", sample_dir, "He left Ulm.", tmp_path / "a note.txt", "-", input="He left Ulm.")
+
+    assert [json.loads(line)["mentions"][0]["entity"] for line in done.stdout.splitlines()] == [
+        KB + "Ulm"
+    ] * 3
+
+
+@pytest.mark.parametrize("method", ["auto", "doser"])
+def test_two_processes_give_the_same_bytes(doser, sample_dir, method):
+    one, other = (
+        doser(
+            "link",
+            sample_dir,
+            DOCUMENTS,
+            "--method",
+            method,
+            "--explain",
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
+        for seed in "12"
+    )
+
+    assert KB + "Paris_Texas" in one.stdout
+    assert one.stdout == other.stdout
+
+
+def test_bad_input_stores_nothing_and_spares_the_output_file(doser, sample_dir, tmp_path):
+    directory = shutil.copytree(sample_dir, tmp_path / "linker")
+    (tmp_path / "in.jsonl").write_text(
+        '{"text": "Ulm"}\n{"text": "Ulm", "mentions": [{"start": 0, "end": 9}]}'
+    )
+    (tmp_path / "out.jsonl").write_text("earlier")
+
+    done = doser("link", directory, tmp_path / "in.jsonl", "--store", "-o", tmp_path / "out.jsonl")
+
+    assert done.returncode == 1
+    assert "in.jsonl, line 2" in done.stderr
+    assert (tmp_path / "out.jsonl").read_text() == "earlier"
+    assert "Ulm" not in doser("export", directory).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["link", "{}", "missing.txt"], "missing.txt: No such file"),
+        (["link", "nowhere", "Ulm"], "There is no linker at nowhere"),
+        (["link", "{}", "Ulm", "-o", "no/where.jsonl"], "its folder does not exist"),
+        (["build", "new"], "needs RDF"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_no_traceback(doser, sample_dir, tmp_path, arguments, message):
+    done = doser(*(argument.format(sample_dir) for argument in arguments), cwd=tmp_path)
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_help_imports_nothing_heavy(doser):
+    imported = doser("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+    assert "click" in imported
+    assert not any(f" {name}\n" in imported for name in ("numpy", "flask", "rdflib", "gensim", "rich"))
