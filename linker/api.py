@@ -33,6 +33,8 @@ class LinkOptions(TypedDict, total=False):
     """Link only to entities that these source files name."""
     explain: bool
     """Fill in each link's `ranking`."""
+    top: int
+    """How many candidates a ranking holds at most; by default 10."""
 
 
 class Linker:
@@ -127,6 +129,7 @@ class Linker:
             _several(options.pop("types", ())),
             _several(options.pop("sources", ())),
             options.pop("explain", False),
+            options.pop("top", 10),
         )
         if options:
             raise TypeError(

@@ -40,6 +40,8 @@ class Lookup:
         counts = self._counts(form.surface[:LONGEST_NAME], allowed)
         if form.given is not None:
             counts = {e: counts.get(e, 0.0) for e in form.given if allowed is None or allowed[e]}
+        else:  # The senses that a name has been annotated with come before all others.
+            counts = {entity: count for entity, count in counts.items() if count} or counts
         if len(counts) < 2:
             return Senses(list(counts), [1.0] * len(counts))
         entities = np.array(sorted(counts))

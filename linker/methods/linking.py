@@ -18,7 +18,6 @@ from linker.methods.names import check_method
 from linker.methods.prior import Prior
 from sparql.errors import InputError
 
-RANKED_CANDIDATES = 10
 _DIGITS = 4
 _METHODS: dict[str, Callable[[Index], Method]] = {
     "auto": Doser,
@@ -35,9 +34,12 @@ class Options:
     types: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     explain: bool = False
+    top: int = 10
 
     def __post_init__(self) -> None:
         check_method(self.method)
+        if self.top < 1:
+            raise InputError(f"A ranking of {self.top} candidates shows nothing. Use 1 or more.")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
             raise InputError(f"The least confidence is {self.min_confidence}. Use a number from 0 to 1.")
 
@@ -86,7 +88,7 @@ class Linking:
         self, ranking: Ranking, options: Options
     ) -> tuple[str | None, float, str | None, tuple[str, ...], tuple[Candidate, ...] | None]:
         """Return the fields of a Link that all mentions of a form share."""
-        explained = self._explained(ranking) if options.explain else None
+        explained = self._explained(ranking, options.top) if options.explain else None
         if not ranking.entities:
             return None, 0.0, None, (), explained
         confidence = round(ranking.confidences[0], _DIGITS)
@@ -95,8 +97,8 @@ class Linking:
         iri, label, types = self._described(ranking.entities[0])
         return iri, confidence, label, types, explained
 
-    def _explained(self, ranking: Ranking) -> tuple[Candidate, ...]:
-        rows = zip(ranking.entities[:RANKED_CANDIDATES], ranking.confidences, ranking.evidence, strict=False)
+    def _explained(self, ranking: Ranking, top: int) -> tuple[Candidate, ...]:
+        rows = zip(ranking.entities[:top], ranking.confidences, ranking.evidence, strict=False)
         return tuple(
             Candidate(
                 *self._described(entity)[:2],

@@ -34,7 +34,7 @@ def test_a_restriction_by_type_takes_in_subclasses(sample, method):
 
 
 def test_an_unknown_type_is_an_error(sample):
-    with pytest.raises(InputError, match="type 'Plaec'.*Place"):
+    with pytest.raises(InputError, match=r"type 'Plaec'.*Place"):
         sample.link("Ulm", types="Plaec")
 
 
