@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
     from linker.documents.reading import read_documents
     from linker.documents.writing import to_graph, write_documents
+    from linker.evaluation.scoring import evaluate
     from sparql.errors import DoserError, InputError
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Linker",
     "Mention",
     "Settings",
+    "evaluate",
     "read_documents",
     "to_graph",
     "write_documents",
@@ -33,6 +35,7 @@ _HOMES = (
     "linker.documents.reading",
     "linker.documents.writing",
     "linker.api",
+    "linker.evaluation.scoring",
 )
 
 

@@ -1,0 +1,1 @@
+"""Scoring a linker against annotated documents, and saying why it errs."""
