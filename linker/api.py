@@ -43,8 +43,8 @@ class Linker:
     def __init__(self, directory: File) -> None:
         self.directory = Path(directory).absolute()
         self._version = self._current_version()
-        self._manifest, self.index = open_index(Path(directory))
-        self._linking = Linking(self.index)
+        self._manifest, self.index, models = open_index(Path(directory))
+        self._linking = Linking(self.index, models)
 
     @classmethod
     def open(cls, directory: File) -> Self:

@@ -8,19 +8,12 @@ from kb_store.compression import open_binary
 from kb_store.profile import read_profile
 from kb_store.progress import Progress
 from kb_store.sources import rdf_files, with_files
-from linker.building.doc2vec import train_context_vectors
-from linker.building.embedding import SkipGram, train_on_annotations, train_on_walks
+from linker.building.indexing import build_index, build_models
 from linker.building.knowledge import build_entities, build_store
-from linker.building.manifest import Manifest
-from linker.building.names import kb_names
 from linker.building.settings import Settings
-from linker.building.stages import Stages, workplace
+from linker.building.stages import workplace
 from linker.building.usage import Usage, keep_corpora, keep_name_tables
 from linker.documents.decoding import decode
-from linker.index.context_vectors import ContextVectors
-from linker.index.corpus import annotated_names
-from linker.index.lexicon import Lexicon
-from linker.index.vectors import Vectors
 from linker.methods.names import check_method
 from sparql.errors import InputError
 
@@ -65,57 +58,11 @@ def build(
         entities, summary = build_entities(stages, store, manifest, roles, progress)
         usage = Usage(entities, *kept)
         summary = replace(summary, **usage.findings())
-        _build_names(stages, usage, progress)
-        _build_vectors(stages, usage, manifest, progress)
+        index = build_index(stages, usage, manifest, progress)
+        build_models(stages, index, usage, manifest.settings.seed, progress)
         replace(manifest, stages=stages.folders, summary=summary).write(stages.directory)
 
 
 def _profile_text(path: Path) -> str:
     with open_binary(path) as file:
         return decode(file.read(), str(path))
-
-
-def _build_names(stages: Stages, usage: Usage, progress: Progress) -> None:
-    progress("Indexing names")
-    entities, prominence = usage.entities, usage.entities.prominence()
-    stages.arrays(
-        "kb_names", stages.keys("entities"), Lexicon, lambda: Lexicon.of(kb_names(entities), prominence)
-    )
-    stages.arrays(
-        "listed_names",
-        stages.keys("entities", "table"),
-        Lexicon,
-        lambda: Lexicon.of(usage.listed_names(), prominence),
-    )
-    stages.arrays(
-        "corpus_names",
-        stages.keys("entities", "corpus"),
-        Lexicon,
-        lambda: Lexicon.of(annotated_names(usage.corpus), prominence),
-    )
-
-
-def _build_vectors(stages: Stages, usage: Usage, manifest: Manifest, progress: Progress) -> None:
-    entities, settings = usage.entities, manifest.settings
-    walked = stages.arrays(
-        "walks",
-        [stages.keys("entities"), settings],
-        SkipGram,
-        lambda: train_on_walks(entities, settings, progress),
-    )
-
-    def annotated() -> Vectors:
-        sequences = [sequence for document in usage.corpus if len(sequence := document.entity_sequence()) > 1]
-        network = (
-            train_on_annotations(entities, walked, sequences, settings, progress) if sequences else walked
-        )
-        return network.vectors(len(entities))
-
-    stages.arrays("vectors", stages.keys("walks", "corpus"), Vectors, annotated)
-    if "doser" in manifest.methods:
-        stages.arrays(
-            "context_vectors",
-            [stages.keys("entities", "corpus"), settings],
-            ContextVectors,
-            lambda: train_context_vectors(entities, usage.corpus, settings, progress),
-        )

@@ -1,6 +1,7 @@
 """The stages that depend on the KB alone: its store, and its entities."""
 
 import json
+import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -34,29 +35,41 @@ def build_store(
     loaded = {(source.name, source.digest) for source in before.sources}
 
     def write(folder: Path) -> None:
-        skipped = {}
+        skipped: dict[str, Any] = {}
         if loaded:
             earlier = before.folder(stages.directory, "store")
             clone_store(earlier / "store", folder / "store")
             skipped = _findings(earlier)
-        store = Store(folder / "store")
-        for source in sources:
-            if (source.name, source.digest) not in loaded:
-                lines = load_source(
-                    store,
-                    Path(source.path),
-                    source_graph(source.name),
-                    strict=strict,
-                    scratch=folder,
-                    progress=progress,
-                )
-                skipped[source.name] = [lines.count, lines.examples]
-        progress("Compacting the store")
-        store.flush()
-        store.optimize()
+        fresh = [source for source in sources if (source.name, source.digest) not in loaded]
+        try:
+            skipped |= _load(folder, fresh, strict, progress)
+        except BaseException as error:
+            # A store closes only when its last reference goes, and the tracebacks hold some.
+            for fault in filter(None, (error, error.__cause__)):
+                traceback.clear_frames(fault.__traceback__)
+            raise
         (folder / _FINDINGS).write_text(json.dumps(skipped))
 
     return stages.folder("store", [(source.name, source.digest) for source in sources], write)
+
+
+def _load(folder: Path, sources: Sequence[InputFile], strict: bool, progress: Progress) -> dict[str, Any]:
+    store, skipped = Store(folder / "store"), {}
+    for source in sources:
+        lines = load_source(
+            store,
+            Path(source.path),
+            source_graph(source.name),
+            strict=strict,
+            scratch=folder,
+            progress=progress,
+        )
+        skipped[source.name] = [lines.count, lines.examples]
+    # Left undone, the compaction would stall the first write of results, and copy the KB's files.
+    progress("Compacting the store")
+    store.flush()
+    store.optimize()
+    return skipped
 
 
 def build_entities(

@@ -7,16 +7,16 @@ from typing import Any, get_args
 from linker.building.manifest import Manifest
 from linker.index import storage
 from linker.index.index import Index
+from linker.index.network import Models
 from sparql.errors import StorageError
 
 
-def open_index(directory: Path) -> tuple[Manifest, Index]:
+def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
     """Map everything at once: what is mapped stays readable when a later build deletes its files."""
     manifest = Manifest.read(directory)
     try:
-        return manifest, Index(
-            *(_part(directory, manifest, field.name, field.type) for field in fields(Index))
-        )
+        index = Index(*(_part(directory, manifest, field.name, field.type) for field in fields(Index)))
+        return manifest, index, _part(directory, manifest, "models", Models)
     except (OSError, ValueError, EOFError, RuntimeError) as error:
         if Manifest.read(directory) != manifest:  # a build took effect meanwhile
             return open_index(directory)

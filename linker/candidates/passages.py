@@ -1,7 +1,9 @@
 """The units of linking. A name keeps one sense within a passage, and passages keep the work linear."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from linker.index.text import Text
@@ -35,20 +37,37 @@ class Passage:
     forms: list[Form]
 
 
-def passages_of(text: Text, spans: Sequence[Span], most_forms: int) -> list[Passage]:
+def passages_of(text: Text, spans: Iterable[Span], most_forms: int) -> list[Passage]:
     """Cut a document evenly, so that no passage is left with a name or two and no context."""
     size = len(text.string)
     length = size // (size // PASSAGE_LENGTH + 1) + 1
     passages: list[Passage] = []
-    forms: dict[tuple[str, tuple[int, ...] | None], Form] = {}
-    for span in sorted(spans, key=lambda span: span[:2]):
+    forms: dict[object, Form] = {}
+    ordered = sorted(spans, key=lambda span: span[:2])
+    qualifiers = _rival_qualifiers(text.string, ordered)
+    for span in ordered:
         part_start = span.start - span.start % length
         if not passages or span.start >= passages[-1].end or len(forms) >= most_forms:
             passages.append(Passage(text, part_start, min(part_start + length, size), []))
             forms = {}
-        identity = (text.string[span.start : span.end], span.given)
+        surface = text.string[span.start : span.end]
+        identity = (surface, span.given, qualifiers.get(span))
         if (form := forms.get(identity)) is None:
-            form = forms[identity] = Form(*identity)
+            form = forms[identity] = Form(surface, span.given)
             passages[-1].forms.append(form)
         form.spans.append(span)
     return passages
+
+
+def _rival_qualifiers(text: str, spans: list[Span]) -> dict[Span, str]:
+    """A text with "Paris, Texas" and "Paris, France" has two senses. Return what follows each such span."""
+    qualified: dict[str, dict[Span, str]] = defaultdict(dict)
+    for span, following in pairwise(spans):
+        if following.start - span.end == 2 and text[span.end] == ",":
+            qualified[text[span.start : span.end]][span] = text[following.start : following.end]
+    return {
+        span: name
+        for found in qualified.values()
+        if len(set(found.values())) > 1
+        for span, name in found.items()
+    }

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+Numbers = NDArray[Any]
 
 
 def offsets_of(lengths: Ints | Sequence[int]) -> Ints:

@@ -56,4 +56,5 @@ class Entities:
     def prominence(self) -> Floats:
         """Return every entity's log prior, scaled from 0 to 1."""
         logs = np.log(self.prior(np.arange(len(self))))
-        return np.asarray(logs / max(logs.max(), 1), np.float32)
+        scaled: Floats = (logs / max(logs.max(), 1)).astype(np.float32)
+        return scaled

@@ -4,7 +4,11 @@ from dataclasses import dataclass
 
 from linker.index.context_vectors import ContextVectors
 from linker.index.entities import Entities
+from linker.index.everyday import EverydayWords
 from linker.index.lexicon import Lexicon
+from linker.index.precedents import Precedents
+from linker.index.thesaurus import Thesaurus
+from linker.index.traits import Traits
 from linker.index.vectors import Vectors
 
 
@@ -15,6 +19,12 @@ class Index:
     listed_names: Lexicon
     """From the user's tables of names."""
     corpus_names: Lexicon
+    thesaurus: Thesaurus
+    everyday_words: EverydayWords
+    traits: Traits
+    precedents: Precedents
+    walk_vectors: Vectors
+    """From walks alone: vectors that had seen the corpus would flatter the ranker's training on it."""
     vectors: Vectors
     """From walks and annotations."""
     context_vectors: ContextVectors | None

@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 from marisa_trie import Trie
 
-from linker.index.arrays import Floats, Ints, Ragged, group_max, group_sum, offsets_of, run_starts
+from linker.index.arrays import Bools, Floats, Ints, Ragged, group_max, group_sum, offsets_of, run_starts
+from linker.index.synonymy import Omissions
 from linker.index.trigrams import Trigrams
-from linker.index.words import spell
+from linker.index.words import is_mark, spell
 
 NIL = -1
 """The entity of a name that an annotator found in no KB."""
@@ -29,6 +30,17 @@ class Kind(IntEnum):
     """A label up to its comma: "Paris" for "Paris, Texas"."""
 
 
+class Case(IntEnum):
+    LOWER = 0
+    """No capitals, as in any script that has none."""
+    MIXED = 1
+    UPPER = 2
+
+
+def _case(name: str) -> Case:
+    return Case.UPPER if name.isupper() else Case.LOWER if name == name.lower() else Case.MIXED
+
+
 def compact(key: str) -> str:
     """Drop the spaces of a key, except between numbers: "tnf alpha " and "tnfalpha " are one."""
     words = key.split()
@@ -43,10 +55,12 @@ class Lexicon:
 
     keys: Trie
     senses: Ragged
-    """The entities of each key. The next three arrays have a row for each of its values."""
+    """The entities of each key. The next four arrays have a row for each of its values."""
     kinds: Ints
     spellings: Ints
     """Spelling's three checksums."""
+    capitals: Ints
+    """Each name's Case."""
     counts: Floats
     prominence: Floats
     """For each key, that of its likeliest entity, from 0 to 1."""
@@ -57,7 +71,8 @@ class Lexicon:
     word_keys: Ragged
     """Short keys of prominent entities come first, so that a search may stop early."""
     word_weights: Floats
-    """Inverse frequency among the keys, from 0 to 1."""
+    """From 0 to 1: low for a word that is frequent among the keys, or that synonyms often do without."""
+    word_marks: Bools
     key_weights: Floats
     trigrams: Trigrams
 
@@ -69,11 +84,11 @@ class Lexicon:
         for name, entity, kind, count in entries:
             if len(name) <= LONGEST_NAME and (spelling := spell(name)).key:
                 spelt.append(spelling.key)
-                numbers.extend((entity, kind, *spelling[1:]))
+                numbers.extend((entity, kind, *spelling[1:], _case(name)))
                 weights.append(count)
         keys = Trie(spelt)
         key_ids = np.fromiter(map(keys.__getitem__, spelt), np.int64, len(spelt))
-        rows = np.frombuffer(numbers, np.int64).reshape(-1, 5)
+        rows = np.frombuffer(numbers, np.int64).reshape(-1, 6)
         entities, kinds = rows[:, 0], rows[:, 1]
         likelihood = np.where(entities == NIL, 0, prominence[entities])
         order = np.lexsort((kinds, rows[:, 4], entities, -likelihood, key_ids))
@@ -93,15 +108,21 @@ class Lexicon:
         key_words = Ragged.of_rows([[word_ids[word] for word in dict.fromkeys(key)] for key in split])
         owners = key_words.owners()
         word_keys = Ragged.of_pairs(
-            key_words.values, owners, len(words), key_prominence - 0.15 * key_words.lengths()
+            key_words.values, owners, len(words), key_prominence - 0.06 * key_words.lengths()
         )
         # A small lexicon says little about which words are rare, hence the added thousand.
         word_weights = 1 - np.log(word_keys.lengths()) / np.log(len(keys) + 1000)
+        senses = Ragged(offsets_of(np.bincount(key_ids[kept])), entities[kept].astype(np.int32))
+        word_weights *= 1 - 0.8 * np.sqrt(Omissions.of(senses, key_words, len(words)).droppable())
+        word_marks = np.zeros(len(words), bool)
+        word_marks[[number for word, number in word_ids.items() if is_mark(word)]] = True
         return cls(
             keys=keys,
-            senses=Ragged(offsets_of(np.bincount(key_ids[kept])), entities[kept].astype(np.int32)),
+            senses=senses,
+            word_marks=word_marks,
+            capitals=rows[kept, 5].astype(np.uint8),
             kinds=kinds[kept].astype(np.uint8),
-            spellings=rows[kept, 2:].astype(np.uint32),
+            spellings=rows[kept, 2:5].astype(np.uint32),
             counts=counts,
             prominence=key_prominence,
             compacts=compacts,

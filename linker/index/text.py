@@ -4,12 +4,15 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from linker.index.arrays import Ints
 from linker.index.words import WORD, stem
 
 
 class Text:
     def __init__(self, string: str) -> None:
         self.string = string
+        self.found: dict[int, Ints] = {}
+        """The occurrences of each lexicon's keys, kept because spotting and ranking both need them."""
 
     @cached_property
     def _pieces(self) -> list[str]:

@@ -1,11 +1,14 @@
 """Cutting names and texts into words, the same way for both, in any script."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
 import regex
+
+from linker.index.english import english
 
 # Scripts written without spaces have a word for each character.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -29,6 +32,9 @@ _GREEK_NAMES = (
     "upsilon phi chi psi omega"
 )
 _SPELLED_OUT = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAMES.split(), strict=True))
+_MARKS = frozenset(_SPELLED_OUT.values())
+_TYPED_FOR = {name[0]: name for name in ("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "kappa")}
+_BRITISH = re.compile(r"[ao](?=e[^s])|(?<=..o)u(?=rs?$)")
 # "X" is left out: it is a letter far more often than a ten.
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8"}
 _ROMAN |= {"ix": "9", "xi": "11", "xii": "12", "xiii": "13", "xiv": "14", "xv": "15", "xvi": "16"}
@@ -45,11 +51,23 @@ def fold(word: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
-    """Fold, read Roman numerals, and drop a plural "s" (after Harman's S stemmer, 1991)."""
+    """Fold, read Roman numerals, and drop a plural "s" and the extra letter of "oedema" or "tumour"."""
     folded = fold(word)
+    if len(folded) > 5:
+        folded = _BRITISH.sub("", folded)
     if len(folded) > 3 and folded[-1] == "s" and folded[-2] not in "sui":
         return folded[:-3] + "y" if len(folded) > 5 and folded.endswith("ies") else folded[:-1]
-    return _ROMAN.get(folded, folded)
+    return _ROMAN.get(folded) or english()["plurals"].get(folded, folded)
+
+
+def is_mark(word_stem: str) -> bool:
+    """Whether the word marks one of a series, where a near miss is another member: "2", "b", "alpha"."""
+    return word_stem.isdigit() or (len(word_stem) == 1 and word_stem.isascii()) or word_stem in _MARKS
+
+
+def letter_names(word_stem: str) -> list[str]:
+    """Return the Greek letter that a Latin one is typed for, or the reverse: "TNF-a", "TNF-alpha"."""
+    return [b if a == word_stem else a for a, b in _TYPED_FOR.items() if word_stem in (a, b)]
 
 
 def key_of(name: str) -> str:

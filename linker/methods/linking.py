@@ -1,29 +1,32 @@
 """From documents to links: spot, rank, abstain."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from linker.candidates.passages import Span, passages_of
+from linker.candidates.passages import Passage, Span, passages_of
 from linker.candidates.restriction import allowed_entities
-from linker.candidates.spotting import spot
 from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
 from linker.index.arrays import Bools
 from linker.index.index import Index
+from linker.index.network import Models
 from linker.index.text import Text
+from linker.methods.auto.method import Auto
 from linker.methods.doser import Doser
 from linker.methods.method import Method, Ranking, Request
 from linker.methods.names import check_method
 from linker.methods.prior import Prior
+from linker.methods.spotting.spotter import Spotter
 from sparql.errors import InputError
 
+LEAST_CONFIDENCE_WHEN_SPOTTING = 0.3
 _DIGITS = 4
-_METHODS: dict[str, Callable[[Index], Method]] = {
-    "auto": Doser,
-    "doser": Doser,
-    "doser-w2v": lambda index: Doser(index, use_contexts=False),
-    "prior": Prior,
+_BATCH_FORMS = 2000
+_METHODS: dict[str, Callable[[Index, Models], Method]] = {
+    "auto": lambda index, models: Auto(index, models.ranker),
+    "doser": lambda index, _: Doser(index),
+    "doser-w2v": lambda index, _: Doser(index, use_contexts=False),
+    "prior": lambda index, _: Prior(index),
 }
 
 
@@ -45,9 +48,10 @@ class Options:
 
 
 class Linking:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, models: Models) -> None:
         self._index = index
-        self._method = cache(lambda name: _METHODS[name](index))
+        self._spotter = Spotter(index, models.spotter)
+        self._method = cache(lambda name: _METHODS[name](index, models))
         self._allowed = lru_cache(maxsize=16)(self._restrict)
         self._described = lru_cache(maxsize=1 << 14)(self._describe)
 
@@ -55,23 +59,32 @@ class Linking:
         method = self._method(options.method)
         request = Request(self._allowed(options.types, options.sources), options.explain)
         texts = [Text(document.text) for document in documents]
-        spans = [
-            spot(text, self._index) if document.mentions is None else list(map(self._span, document.mentions))
-            for document, text in zip(documents, texts, strict=True)
+        bare = [text for text, document in zip(texts, documents, strict=True) if document.mentions is None]
+        spotted = iter(self._spotter.spot(bare) if bare else ())
+        spans: list[Collection[Span]] = [
+            next(spotted) if document.mentions is None else list(map(self._span, document.mentions))
+            for document in documents
         ]
         passages = [passages_of(*pair, method.most_forms) for pair in zip(texts, spans, strict=True)]
-        rankings = iter(method.rank([passage for parts in passages for passage in parts], request))
+        rankings = (ranking for batch in _batches(passages) for ranking in method.rank(batch, request))
         results = []
         for document, found, parts in zip(documents, spans, passages, strict=True):
-            links: dict[Span, Link] = {}
-            for form in (form for passage in parts for form in passage.forms):
-                answer = self._answer(next(rankings), options)
-                links.update((span, Link(span.start, span.end, form.surface, *answer)) for span in form.spans)
-            if document.mentions is None:
-                ordered = [links[span] for span in found if links[span].entity is not None]
+            forms = (form for passage in parts for form in passage.forms)
+            ranked = {
+                span: ranking for form, ranking in zip(forms, rankings, strict=False) for span in form.spans
+            }
+            if isinstance(found, dict):
+                links = (
+                    self._link(document, span, ranked[span], options, chance)
+                    for span, chance in found.items()
+                )
+                answers = tuple(link for link in links if link.entity is not None)
             else:
-                ordered = [self._kept(m, links[s]) for m, s in zip(document.mentions, found, strict=True)]
-            results.append(LinkedDocument(document, tuple(ordered), options.method))
+                pairs = zip(document.mentions or (), found, strict=True)
+                answers = tuple(
+                    self._kept(m, self._link(document, span, ranked[span], options)) for m, span in pairs
+                )
+            results.append(LinkedDocument(document, answers, options.method))
         return results
 
     def _restrict(self, types: tuple[str, ...], sources: tuple[str, ...]) -> Bools | None:
@@ -84,26 +97,32 @@ class Linking:
         numbers = {self._index.entities.number(iri) for iri in iris}
         return Span(mention.start, mention.end, tuple(sorted(n for n in numbers if n is not None)))
 
-    def _answer(
-        self, ranking: Ranking, options: Options
-    ) -> tuple[str | None, float, str | None, tuple[str, ...], tuple[Candidate, ...] | None]:
-        """Return the fields of a Link that all mentions of a form share."""
-        explained = self._explained(ranking, options.top) if options.explain else None
-        if not ranking.entities:
-            return None, 0.0, None, (), explained
-        confidence = round(ranking.confidences[0], _DIGITS)
-        if ranking.abstains if options.min_confidence is None else confidence < options.min_confidence:
-            return None, confidence, None, (), explained
+    def _link(
+        self, document: Document, span: Span, ranking: Ranking, options: Options, chance: float | None = None
+    ) -> Link:
+        """For a span that was found, not given, `chance` is the probability that it is a mention at all."""
+        place = span.start, span.end, document.text[span.start : span.end]
+        scale = 1.0 if chance is None else chance
+        explained = self._explained(ranking, options.top, scale) if options.explain else None
+        confidence = round(ranking.confidences[0] * scale, _DIGITS) if ranking.entities else 0.0
+        if options.min_confidence is not None:
+            abstains = confidence < options.min_confidence
+        else:
+            abstains = ranking.abstains or (
+                chance is not None and confidence < LEAST_CONFIDENCE_WHEN_SPOTTING
+            )
+        if abstains or not ranking.entities:
+            return Link(*place, None, confidence, ranking=explained)
         iri, label, types = self._described(ranking.entities[0])
-        return iri, confidence, label, types, explained
+        return Link(*place, iri, confidence, label, types, explained)
 
-    def _explained(self, ranking: Ranking, top: int) -> tuple[Candidate, ...]:
+    def _explained(self, ranking: Ranking, top: int, scale: float) -> tuple[Candidate, ...]:
         rows = zip(ranking.entities[:top], ranking.confidences, ranking.evidence, strict=False)
         return tuple(
             Candidate(
                 *self._described(entity)[:2],
-                round(confidence, _DIGITS),
-                {kind: round(weight, _DIGITS) for kind, weight in evidence.items() if math.isfinite(weight)},
+                round(confidence * scale, _DIGITS),
+                {kind: round(weight, _DIGITS) for kind, weight in evidence.items()},
             )
             for entity, confidence, evidence in rows
         )
@@ -125,3 +144,15 @@ class Linking:
             entities.labels[entity],
             tuple(entities.classes.take(entities.types[entity])),
         )
+
+
+def _batches(documents: list[list[Passage]]) -> Iterator[list[Passage]]:
+    """A book is ranked a part at a time, which bounds the memory."""
+    batch: list[Passage] = []
+    forms = 0
+    for passage in (passage for passages in documents for passage in passages):
+        batch.append(passage)
+        if (forms := forms + len(passage.forms)) >= _BATCH_FORMS:
+            yield batch
+            batch, forms = [], 0
+    yield batch

@@ -1,0 +1,105 @@
+"""The stages that make the Index, each named after its field there, and the models."""
+
+from kb_store.progress import Progress
+from linker.building.doc2vec import train_context_vectors
+from linker.building.embedding import SkipGram, train_on_annotations, train_on_walks
+from linker.building.manifest import Manifest
+from linker.building.names import kb_names
+from linker.building.stages import Stages
+from linker.building.usage import Usage
+from linker.index.context_vectors import ContextVectors
+from linker.index.corpus import annotated_names
+from linker.index.everyday import EverydayWords
+from linker.index.index import Index
+from linker.index.lexicon import Lexicon
+from linker.index.network import Models, shipped_weights
+from linker.index.precedents import Precedents
+from linker.index.thesaurus import Thesaurus
+from linker.index.traits import Traits
+from linker.index.vectors import Vectors
+from linker.methods.adapting import adapted_to_kb, fitted_to_corpus
+
+
+def build_models(stages: Stages, index: Index, usage: Usage, seed: int, progress: Progress) -> None:
+    progress("Adapting the ranker to the KB")
+    weights = shipped_weights()
+    adapted = stages.arrays(
+        "adapted",
+        [stages.keys("walks"), weights],
+        Models,
+        lambda: adapted_to_kb(Models.from_json(weights), index, seed),
+    )
+    stages.folders["models"] = stages.folders["adapted"]
+    if usage.corpora:
+        inputs = stages.keys("adapted", "corpus", "table")
+        stages.arrays(
+            "models", inputs, Models, lambda: fitted_to_corpus(adapted, index, usage.corpus, progress)
+        )
+
+
+def build_index(stages: Stages, usage: Usage, manifest: Manifest, progress: Progress) -> Index:
+    entities, settings, prominence = usage.entities, manifest.settings, usage.entities.prominence()
+    kb, with_corpus = stages.keys("entities"), stages.keys("entities", "corpus")
+
+    progress("Indexing names")
+    names = stages.arrays("kb_names", kb, Lexicon, lambda: Lexicon.of(kb_names(entities), prominence))
+    listed = stages.arrays(
+        "listed_names",
+        stages.keys("entities", "table"),
+        Lexicon,
+        lambda: Lexicon.of(usage.listed_names(), prominence),
+    )
+    annotated = stages.arrays(
+        "corpus_names", with_corpus, Lexicon, lambda: Lexicon.of(annotated_names(usage.corpus), prominence)
+    )
+    progress("Learning from the KB's synonyms and descriptions")
+    thesaurus = stages.arrays("thesaurus", kb, Thesaurus, lambda: Thesaurus.of(names))
+    everyday = stages.arrays(
+        "everyday_words", kb, EverydayWords, lambda: EverydayWords.of(entities.languages)
+    )
+    traits = stages.arrays(
+        "traits", kb, Traits, lambda: Traits.of(entities, names, thesaurus.words, everyday)
+    )
+    precedents = stages.arrays(
+        "precedents", with_corpus, Precedents, lambda: Precedents.of(usage.corpus, traits, everyday)
+    )
+
+    walked = stages.arrays(
+        "walks", [kb, settings], SkipGram, lambda: train_on_walks(entities, settings, progress)
+    )
+    vectors = walk_vectors = stages.arrays(
+        "walk_vectors", stages.keys("walks"), Vectors, lambda: walked.vectors(len(entities))
+    )
+    stages.folders["vectors"] = stages.folders["walk_vectors"]
+    if sequences := [
+        sequence for document in usage.corpus if len(sequence := document.entity_sequence()) > 1
+    ]:
+        vectors = stages.arrays(
+            "vectors",
+            stages.keys("walks", "corpus"),
+            Vectors,
+            lambda: train_on_annotations(entities, walked, sequences, settings, progress).vectors(
+                len(entities)
+            ),
+        )
+    contexts = None
+    if "doser" in manifest.methods:
+        contexts = stages.arrays(
+            "context_vectors",
+            [with_corpus, settings],
+            ContextVectors,
+            lambda: train_context_vectors(entities, usage.corpus, settings, progress),
+        )
+    return Index(
+        entities,
+        names,
+        listed,
+        annotated,
+        thesaurus,
+        everyday,
+        traits,
+        precedents,
+        walk_vectors,
+        vectors,
+        contexts,
+    )

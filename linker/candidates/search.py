@@ -1,0 +1,207 @@
+"""Finding a lexicon's keys that resemble each of many names, and measuring the resemblance."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.process import cpdist
+
+from linker.index.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    best_of_groups,
+    distinct,
+    group_max,
+    group_sum,
+    numbered,
+    offsets_of,
+)
+from linker.index.lexicon import Lexicon, compact
+from linker.index.words import is_mark
+
+_POSTINGS_OF_A_PHRASE = 300
+_POSTINGS_OF_A_WORD = 50
+_KEYS_BY_WORDS = 30
+_KEYS_BY_TRIGRAMS = 8
+_UNKNOWN_WORD_WEIGHT = 0.8
+_LONGEST_PHRASE = 6
+_LOW = 0xFFFFFFFF
+
+MEASURES = (
+    "similarity",
+    "same_key",
+    "query_share",
+    "name_share",
+    "edit",
+    "marks_added",
+    "marks_lost",
+    "same_head",
+)
+
+
+class KeyMatches(NamedTuple):
+    queries: Ints
+    keys: Ints
+    measures: Floats
+    """A column for each of MEASURES."""
+
+
+class _Words(NamedTuple):
+    """The queries' words, and the lexicon's words that may stand for them."""
+
+    query_weights: Floats
+    query_lengths: Ints
+    query_marks: Floats
+    queries: Ints
+    words: Ints
+    likeness: Floats
+    weights: Floats
+    """Of the query's word."""
+    marks: Bools
+    is_last: Bools
+    origins: Ints
+    """Which of all the queries' words each stands for."""
+
+
+def _parts(key: str) -> list[str]:
+    """Return the shorter runs of a key's last words."""
+    words = key.split()[-_LONGEST_PHRASE:]
+    runs = (words[first:last] for first in range(len(words)) for last in range(first + 1, len(words) + 1))
+    return [" ".join(run) + " " for run in runs if len(run) > 1 or len(run[0]) > 2]
+
+
+class Search:
+    def __init__(self, lexicon: Lexicon, variants: Callable[[str], dict[str, float]]) -> None:
+        self.lexicon = lexicon
+        self._variants = variants
+        self._word = lru_cache(maxsize=1 << 16)(self._read_word)
+
+    def exact(self, keys: Sequence[str]) -> Ints:
+        """Return (query << 32 | key) for the keys that equal a query but for spaces."""
+        found = np.array([self.lexicon.compacts.get(compact(key), -1) for key in keys], np.int64)
+        queries = (found >= 0).nonzero()[0]
+        owners, matches = self.lexicon.compact_keys.gather(found[queries])
+        pairs: Ints = queries[owners] << 32 | matches
+        return pairs
+
+    def matches(self, keys: Sequence[str], known: Ints, misspelt: Ints) -> KeyMatches:
+        """Measure the `known` pairs, those that share words, and more for the queries with no exact match."""
+        words = self._words(keys)
+        nearest = self.lexicon.trigrams.nearest(
+            [keys[query] for query in misspelt.tolist()], _KEYS_BY_TRIGRAMS
+        )
+        by_trigrams = [
+            query << 32 | found.astype(np.int64) for query, found in zip(misspelt, nearest, strict=True)
+        ]
+        parts = [
+            query << 32 | found
+            for query in misspelt.tolist()
+            for found in map(self.lexicon.keys.get, _parts(keys[query]))
+            if found is not None
+        ]
+        pairs = distinct(
+            np.concatenate([known, self._by_words(words), *by_trigrams, np.array(parts, np.int64)])
+        )
+        queries, found = pairs >> 32, pairs & _LOW
+        return KeyMatches(queries, found, self._measure(keys, words, queries, found))
+
+    def _read_word(self, word: str) -> tuple[float, bool, list[int], list[float]]:
+        numbers, weights = self.lexicon.words, self.lexicon.word_weights
+        known = {numbers[other]: alike for other, alike in self._variants(word).items() if other in numbers}
+        # A word is no rarer than its close variants together.
+        close = [float(weights[number]) for number, alike in known.items() if alike > 0.8]
+        return min(close, default=_UNKNOWN_WORD_WEIGHT), is_mark(word), list(known), list(known.values())
+
+    def _words(self, keys: Sequence[str]) -> _Words:
+        split = [dict.fromkeys(key.split()) for key in keys]
+        read = [self._word(word) for words in split for word in words]
+        lengths = np.array([len(words) for words in split], np.int64)
+        owners = np.arange(len(keys)).repeat(lengths)
+        weights = np.array([entry[0] for entry in read])
+        marks = np.array([entry[1] for entry in read], bool)
+        origins = np.arange(len(read)).repeat([len(entry[2]) for entry in read])
+        return _Words(
+            query_weights=group_sum(owners, weights, len(keys)).clip(min=1e-6),
+            query_lengths=lengths,
+            query_marks=group_sum(owners, marks, len(keys)),
+            queries=owners[origins],
+            words=np.array([word for entry in read for word in entry[2]], np.int64),
+            likeness=np.array([alike for entry in read for alike in entry[3]]),
+            weights=weights[origins],
+            marks=marks[origins],
+            is_last=origins == offsets_of(lengths)[1:][owners[origins]] - 1,
+            origins=origins,
+        )
+
+    def _by_words(self, words: _Words) -> Ints:
+        limits = np.where(words.query_lengths[words.queries] > 1, _POSTINGS_OF_A_PHRASE, _POSTINGS_OF_A_WORD)
+        entries, keys = self.lexicon.word_keys.gather(words.words, limits)
+        pairs, places = numbered((words.queries << 32)[entries] | keys)
+        queries, keys = pairs >> 32, pairs & _LOW
+        ours = words.query_weights[queries]
+        shared = np.minimum(group_sum(places, (words.weights * words.likeness)[entries], len(pairs)), ours)
+        scores = shared * (0.6 / ours + 0.4 / np.maximum(self.lexicon.key_weights[keys], shared))
+        # Every name that holds a single word fits it about as well, so there prominence must choose.
+        scores += np.where(words.query_lengths > 1, 0.25, 0.8)[queries] * self.lexicon.prominence[keys]
+        close = (scores > 0.55 * group_max(queries, scores, len(words.query_weights))[queries]).nonzero()[0]
+        best: Ints = pairs[close[best_of_groups(queries[close], scores[close], _KEYS_BY_WORDS)]]
+        return best
+
+    def _measure(self, keys: Sequence[str], words: _Words, queries: Ints, found: Ints) -> Floats:
+        lexicon, size = self.lexicon, len(found)
+        owners, name_words = lexicon.key_words.gather(found)
+        codes = words.queries << 32 | words.words
+        order = np.lexsort((-words.likeness, codes))
+        wanted = queries[owners] << 32 | name_words
+        places = np.append(codes[order], 1 << 62).searchsorted(wanted)
+        hits = (np.append(codes[order], -1)[places] == wanted).nonzero()[0]
+        entries, pairs = order[places[hits]], owners[hits]
+        alike = words.likeness[entries]
+        name_share = (
+            group_sum(pairs, alike * lexicon.word_weights[name_words[hits]], size)
+            / lexicon.key_weights[found]
+        )
+        # Two words of the name may stand for one word of the query, which must count once.
+        covered, of_hit = numbered(pairs << 32 | words.origins[entries])
+        covering = group_max(of_hit, alike * words.weights[entries], len(covered))
+        query_share = group_sum(covered >> 32, covering, size) / words.query_weights[queries]
+        name_marks = lexicon.word_marks[name_words]
+        marks_added = group_sum(owners, name_marks, size) - group_sum(pairs, name_marks[hits] * alike, size)
+        marks_lost = words.query_marks[queries] - group_sum(pairs, words.marks[entries] * alike, size)
+        ends_name = np.append(owners[1:] != owners[:-1], True)[hits]
+        same_head = group_sum(pairs, alike * (words.is_last[entries] & ends_name), size)
+
+        ours = [keys[query] for query in queries.tolist()]
+        theirs = list(map(lexicon.keys.restore_key, found.tolist()))
+        squeezed = [[key.replace(" ", "") for key in side] for side in (ours, theirs)]
+        edit = cpdist(*squeezed, scorer=fuzz.ratio) / 100
+        same_key = edit == 1
+        reordered = (lexicon.key_words.lengths(found) > 1) & (query_share > 0.4) & ~same_key
+        rows = reordered.nonzero()[0].tolist()
+        sorted_edit = cpdist(
+            [ours[row] for row in rows], [theirs[row] for row in rows], scorer=fuzz.token_sort_ratio
+        )
+        edit[reordered] = np.maximum(edit[reordered], sorted_edit / 100 - 0.02)
+        query_share, name_share = np.maximum(query_share, same_key), np.maximum(name_share, same_key)
+        marks_added, marks_lost = (marks.clip(0, 2) / 2 * ~same_key for marks in (marks_added, marks_lost))
+        by_words = 0.55 * query_share + 0.45 * name_share
+        similarity = (
+            0.7 * np.maximum(by_words, edit**3)
+            + 0.2 * edit
+            + 0.1 * same_key
+            - 0.1 * (marks_added + marks_lost)
+        )
+        columns = (
+            similarity,
+            same_key,
+            query_share,
+            name_share,
+            edit,
+            marks_added,
+            marks_lost,
+            np.maximum(same_head, same_key),
+        )
+        return np.stack(columns, axis=1, dtype=np.float32)

@@ -1,0 +1,97 @@
+"""The small neural network that scores candidates and spans, and a linker's trained copies of it."""
+
+import json
+from dataclasses import dataclass, fields
+from importlib.resources import files
+from typing import Any, Self
+
+import numpy as np
+
+from linker.index.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """A linear score plus one layer of hinges, half of them convex and half concave.
+
+    The first few features are gates, which turn each hinge up or down. A hinge rises with its input,
+    and neither a gate nor `outputs` is ever negative. So the score moves with any other feature in
+    the direction that the signs of its weights give, whatever the rest are.
+    """
+
+    linear: Floats
+    inputs: Floats
+    biases: Floats
+    gates: Floats
+    outputs: Floats
+    offset: Floats
+
+    def layer(self, features: Floats) -> tuple[Floats, Floats]:
+        """Return the hinges, and their gates, which range from 0 to 2."""
+        hidden = features @ self.inputs
+        hidden += self.biases
+        convex = np.arange(len(self.biases)) % 2 == 0
+        np.maximum(hidden, np.where(convex, 0, -np.inf).astype(np.float32), out=hidden)
+        np.minimum(hidden, np.where(convex, np.inf, 0).astype(np.float32), out=hidden)
+        return hidden, 1 + np.tanh(features[:, : len(self.gates)] @ self.gates)
+
+    def scores(self, features: Floats, layer: tuple[Floats, Floats] | None = None) -> Floats:
+        hinges, gates = layer or self.layer(features)
+        return features @ self.linear + (hinges * gates) @ self.outputs + self.offset
+
+    def parts(self) -> list[Floats]:
+        return [getattr(self, field.name) for field in fields(self)]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            field.name: getattr(self, field.name).astype(float).round(4).tolist() for field in fields(self)
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        return cls(*(np.array(stored[field.name], np.float32) for field in fields(cls)))
+
+
+@dataclass(frozen=True, slots=True)
+class Ranker:
+    """Three passes: by names, then twice with the context and the other mentions' probabilities."""
+
+    first: Network
+    second: Network
+    third: Network
+
+
+@dataclass(frozen=True, slots=True)
+class CueCounts:
+    """How often the corpus's spans with each cue were mentions."""
+
+    codes: Ints
+    hits: Floats
+    chances: Floats
+    rate: float
+    """Over all spans."""
+
+
+@dataclass(frozen=True, slots=True)
+class SpottingModel:
+    network: Network
+    cues: CueCounts
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    ranker: Ranker
+    spotter: SpottingModel
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        networks = {name: Network.from_json(stored) for name, stored in json.loads(text).items()}
+        no_cues = CueCounts(np.zeros(0, np.int64), np.zeros(0), np.zeros(0), 0.5)
+        return cls(
+            Ranker(networks["first"], networks["second"], networks["third"]),
+            SpottingModel(networks["spotter"], no_cues),
+        )
+
+
+def shipped_weights() -> str:
+    return files("ontologies").joinpath("weights/default.json").read_text(encoding="utf-8")

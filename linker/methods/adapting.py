@@ -1,0 +1,90 @@
+"""Fitting the shipped weights to one linker: first to its KB, then to its corpus if it has one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kb_store.progress import Progress
+from linker.index.corpus import Annotated, annotated_names
+from linker.index.index import Index
+from linker.index.lexicon import Lexicon
+from linker.index.network import Models, Ranker, SpottingModel
+from linker.index.precedents import Precedents
+from linker.methods.auto.practice import practice_documents
+from linker.methods.auto.training import Lesson, teach
+from linker.methods.learning.fitting import Examples, Schedule, fit
+from linker.methods.spotting.evidence import FEATURES
+from linker.methods.spotting.spotter import count_cues, held_out_examples, observe
+
+_FOLDS = 5
+_PRACTICE_DOCUMENTS = 600
+_ENTITIES_PER_PRACTICE_DOCUMENT = 20
+_PRACTICE = Schedule(epochs=2, rate=0.005, pull=1.0)
+"""Held close to the shipped weights, which have seen real text."""
+_TRUST_IN_SHIPPED_WEIGHTS = 5
+"""Divided by the number of examples, it is the pull: a small corpus moves the weights little."""
+_MOST_TEXT = 4_000_000
+"""In code points. A larger corpus still gives all its names and counts, but only a sample trains."""
+
+
+def adapted_to_kb(models: Models, index: Index, seed: int) -> Models:
+    count = min(_PRACTICE_DOCUMENTS, len(index.entities) // _ENTITIES_PER_PRACTICE_DOCUMENT)
+    if not count:
+        return models
+    documents, hidden = practice_documents(index, count, seed)
+    alone = replace(knowing(index, []), listed_names=Lexicon.of([], index.entities.prominence()))
+    return replace(models, ranker=_tuned(models.ranker, [Lesson.of(documents, alone, hidden)], _PRACTICE))
+
+
+def fitted_to_corpus(models: Models, index: Index, corpus: Sequence[Annotated], progress: Progress) -> Models:
+    lessons, observed = [], []
+    for number, (documents, unknowing) in enumerate(folds(corpus, index)):
+        progress("Learning from the corpus", number, _FOLDS + 1)
+        lessons.append(Lesson.of(documents, unknowing))
+        observed.append(observe(documents, unknowing))
+    progress("Learning from the corpus", _FOLDS, _FOLDS + 1)
+    ranker = _tuned(
+        models.ranker, lessons, _schedule(sum(len(lesson.weights) for lesson in lessons), epochs=10)
+    )
+    examples = Examples.joined(list(held_out_examples(observed)))
+    network = fit(
+        models.spotter.network, FEATURES, examples, _schedule(len(examples.weights), epochs=6), is_new=False
+    )
+    return Models(ranker, SpottingModel(network, count_cues(observed)))
+
+
+def _schedule(examples: int, epochs: int) -> Schedule:
+    return Schedule(epochs, rate=0.01, pull=_TRUST_IN_SHIPPED_WEIGHTS / max(examples, 1))
+
+
+def _tuned(ranker: Ranker, lessons: Sequence[Lesson], schedule: Schedule) -> Ranker:
+    starts = (ranker.first, ranker.second, ranker.third)
+    lessons = [lesson for lesson in lessons if len(lesson.passes.slate.entities)]
+    if not lessons:
+        return ranker
+    return teach(
+        lessons,
+        lambda number, features, examples: fit(starts[number], features, examples, schedule, is_new=False),
+    )
+
+
+def knowing(index: Index, corpus: Sequence[Annotated]) -> Index:
+    """Return the index as it would be with just this corpus."""
+    names = Lexicon.of(annotated_names(corpus), index.entities.prominence())
+    return replace(
+        index, corpus_names=names, precedents=Precedents.of(corpus, index.traits, index.everyday_words)
+    )
+
+
+def folds(corpus: Sequence[Annotated], index: Index) -> Iterator[tuple[Sequence[Annotated], Index]]:
+    """Yield parts of the corpus, each with an index that knows only the other parts.
+
+    A model that saw a document's own annotations among the counts would learn to trust the counts
+    too far. The parts are runs of documents, since neighbours in a corpus are often near copies.
+    """
+    step = sum(len(document.text) for document in corpus) // _MOST_TEXT + 1
+    for part in np.array_split(np.arange(len(corpus)), min(_FOLDS, len(corpus))):
+        first, last = part[0], part[-1] + 1
+        if any(document.annotations for document in corpus[first:last:step]):
+            yield corpus[first:last:step], knowing(index, [*corpus[:first], *corpus[last:]])

@@ -1,0 +1,152 @@
+"""The first pass's table: each form's candidates, judged by names and prominence alone."""
+
+from collections.abc import Sequence, Set
+from functools import lru_cache
+
+import numpy as np
+
+from linker.candidates.abbreviations import defined_abbreviations
+from linker.candidates.matching import COLUMNS, QUERY_COLUMNS, Matcher
+from linker.candidates.passages import Form, Passage
+from linker.candidates.rewrites import Rewrite, Rewriter
+from linker.index.arrays import Bools, Floats, Ints, best_of_groups, distinct, group_max, look_up, numbered
+from linker.index.index import Index
+from linker.index.lexicon import LONGEST_NAME
+from linker.index.words import Spelling, spell
+from linker.methods.auto.slate import Slate
+
+_TRUST = np.array([1, 1.01, 0.9, 0.97, 0.98, 0.9, 0.95], np.float32)
+"""By Rewrite: which name of a form gets to describe the match with an entity."""
+_LEAST_SIMILARITY = np.array([-1, -1, 0.85, 0.6, 0.9, 0.95, 0.7], np.float32)
+_BY_USE = [number for number, name in enumerate(COLUMNS) if name.startswith(("listed", "corpus"))]
+
+
+class Naming:
+    def __init__(self, index: Index, unseen: Set[str] = frozenset()) -> None:
+        self._index = index
+        self._matcher = Matcher(index, unseen)
+        self.rewriter = Rewriter(index.kb_names, index.traits)
+        self._spell = lru_cache(maxsize=1 << 16)(lambda name: spell(name[:LONGEST_NAME]))
+
+    def slate(self, passages: Sequence[Passage], allowed: Bools | None) -> Slate:
+        forms = [form for passage in passages for form in passage.forms]
+        keys = [self._spell(form.surface).key for form in forms]
+        queries, uses, containers = self._queries(passages, keys)
+        use_forms, use_kinds, use_queries = uses.T
+        own_queries = use_queries[use_forms.searchsorted(np.arange(len(forms)))]
+        given = np.array([n << 32 | e for n, form in enumerate(forms) for e in form.given or ()], np.int64)
+        required = distinct(own_queries[given >> 32] << 32 | given & 0xFFFFFFFF)
+        matches = self._matcher.match(queries, required, allowed)
+
+        owners, rows = matches.entities.places(use_queries)
+        pairs, kinds = use_forms[owners] << 32 | matches.entities.values[rows], use_kinds[owners]
+        similarity = matches.columns[rows, 0]
+        best_of_kind = group_max(
+            use_forms[owners] * len(Rewrite) + kinds, similarity, len(forms) * len(Rewrite)
+        )
+        is_free = np.array([form.given is None for form in forms])[pairs >> 32]
+        kept = np.where(is_free, matches.wanted[rows], look_up(given, np.ones(len(given), bool), pairs))
+        kept &= similarity > _LEAST_SIMILARITY[kinds]
+        if allowed is not None:
+            kept &= allowed[pairs & 0xFFFFFFFF]
+        pairs, places = numbered(pairs[kept])
+        table, kinds, similarity = matches.columns[rows[kept]], kinds[kept], similarity[kept]
+
+        merged = table[best_of_groups(places, similarity * _TRUST[kinds], 1)]
+        direct = (kinds <= Rewrite.LONG_FORM).nonzero()[0]
+        for column in _BY_USE:
+            merged[:, column] = group_max(places[direct], table[direct, column], len(pairs))
+        columns = dict(zip(COLUMNS, merged.T, strict=True))
+        passage_of_form = np.arange(len(passages)).repeat([len(passage.forms) for passage in passages])
+        slate = Slate(passages, keys, passage_of_form, containers, pairs >> 32, pairs & 0xFFFFFFFF, columns)
+        by_kind = group_max(places * len(Rewrite) + kinds, similarity, len(pairs) * len(Rewrite))
+        columns |= _rewrite_columns(
+            slate, by_kind.reshape(-1, len(Rewrite)), best_of_kind.reshape(-1, len(Rewrite))
+        )
+        columns |= zip(QUERY_COLUMNS, matches.query_columns[own_queries[slate.forms]].T, strict=True)
+        columns |= self._mention_columns(slate, forms)
+        columns |= self._standing_columns(slate)
+        return slate
+
+    def _queries(self, passages: Sequence[Passage], keys: list[str]) -> tuple[list[Spelling], Ints, Ints]:
+        """Return the distinct names to search, (form, Rewrite, query) rows, and each form's container."""
+        numbers: dict[str, int] = {}
+        uses: list[tuple[int, int, int]] = []
+        containers: list[int] = []
+        texts = {id(passage.text): passage.text for passage in passages}
+        long_forms = {identity: defined_abbreviations(text.string) for identity, text in texts.items()}
+        for passage in passages:
+            first = len(containers)
+            own_keys = keys[first : first + len(passage.forms)]
+            form_of_key = {key: form for form, key in enumerate(own_keys, first)}
+            for form, rewrites in enumerate(
+                self.rewriter.rewrites(passage, own_keys, long_forms[id(passage.text)]), first
+            ):
+                uses += [(form, kind, numbers.setdefault(name, len(numbers))) for kind, name in rewrites]
+                longer = (
+                    name for kind, name in rewrites if kind in (Rewrite.LONG_FORM, Rewrite.LONGER_MENTION)
+                )
+                containers.append(form_of_key.get(self._spell(next(longer, "")).key or "?", -1))
+        return list(map(self._spell, numbers)), np.array(uses, np.int64), np.array(containers)
+
+    def _mention_columns(self, slate: Slate, forms: list[Form]) -> dict[str, Floats]:
+        commonness = self._index.everyday_words.commonness
+        shapes = np.array(
+            [
+                (
+                    form.surface.isupper() and len(form.surface) < 6,
+                    form.surface[0].isupper(),
+                    " " in form.surface,
+                    commonness(key[:-1]),
+                )
+                for form, key in zip(forms, slate.keys, strict=True)
+            ],
+            np.float32,
+        )
+        return dict(
+            zip(("acronym", "capitalised", "several_words", "commonness"), shapes[slate.forms].T, strict=True)
+        )
+
+    def _standing_columns(self, slate: Slate) -> dict[str, Floats]:
+        """Compare each candidate with its rivals: those whose names match about as well as the best."""
+        similarity, precedents = slate.columns["similarity"], self._index.precedents
+        gap = similarity - slate.highest(similarity)
+        is_rival = gap > -0.05
+        rivals = slate.total(is_rival)
+        columns = {
+            "similarity_gap": 2 * gap,
+            "query_share_gap": slate.columns["query_share"] - slate.highest(slate.columns["query_share"]),
+            "best_similarity": (similarity - gap) ** 2,
+            "popularity_known": slate.highest(
+                (self._index.entities.popularity[slate.entities] >= 0) * is_rival
+            ),
+            "label_rival": slate.highest(slate.columns["is_label"]),
+            "rivals": np.log(rivals) / 2,
+            "sole_match": is_rival / rivals,
+            "corpus_size": np.full(len(gap), np.log1p(len(precedents)) / 6),
+            "annotated": np.log1p(look_up(precedents.entities, precedents.entity_documents, slate.entities))
+            / 2,
+        }
+        for name, fame in zip(
+            ("popularity", "degree", "name_count"), self._index.traits.fame[slate.entities].T, strict=True
+        ):
+            columns[name] = fame / 3
+            columns[f"{name}_gap"] = (fame - slate.highest(fame * is_rival)).clip(max=1) / 2
+        return columns
+
+
+def _rewrite_columns(slate: Slate, by_kind: Floats, best_of_kind: Floats) -> dict[str, Floats]:
+    missed = best_of_kind[slate.forms] ** 3 - by_kind**3
+    longest = best_of_kind[slate.forms, Rewrite.LONGER_MENTION]
+    return {
+        "own_similarity": by_kind[:, Rewrite.NONE],
+        "long_form": by_kind[:, Rewrite.LONG_FORM],
+        "long_form_miss": missed[:, Rewrite.LONG_FORM],
+        "short_form": by_kind[:, Rewrite.SHORT_FORM],
+        "longer_mention": by_kind[:, Rewrite.LONGER_MENTION] ** 3,
+        "longer_mention_miss": missed[:, Rewrite.LONGER_MENTION],
+        "longer_unknown": (longest > 0) * (1 - longest**3),
+        "spelt_within": by_kind[:, Rewrite.SPELT_WITHIN],
+        "place": by_kind[:, Rewrite.PLACE],
+        "expansion": by_kind[:, Rewrite.EXPANSION],
+    }

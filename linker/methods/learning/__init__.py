@@ -1,0 +1,1 @@
+"""What the ranker and the spotter share: named features, and gradient descent."""

@@ -1,0 +1,1 @@
+"""Deciding which stretches of a text are worth linking."""
