@@ -1,6 +1,7 @@
 """The Flask application."""
 
 from flask import Flask, Response
+from werkzeug.exceptions import ServiceUnavailable
 
 from linker.api import Linker
 from linker.web.access import check_access
@@ -8,6 +9,7 @@ from linker.web.body_limit import limit_body
 from linker.web.nif import nif_blueprint
 from linker.web.settings import MAX_BODY_MB, MAX_PENDING_QUERIES
 from sparql.endpoint import sparql_blueprint
+from sparql.errors import DoserError
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
 from sparql.refusals import refuse_in_plain_text
 
@@ -38,7 +40,10 @@ def create_app(
 
     def current_linker() -> Linker:
         nonlocal linker
-        linker = linker.latest()
+        try:
+            linker = linker.latest()
+        except DoserError as error:  # the folder is gone or damaged, which is no fault of the request
+            raise ServiceUnavailable(str(error)) from error
         return linker
 
     @app.after_request

@@ -76,6 +76,11 @@ def _input(parameters: NifParameters) -> tuple[bytes, str]:
         return given.encode(), "the parameter `input`"
     if body:
         return _in_utf8(body), "the request body"
+    if request.mimetype == FORM and request.content_length:
+        raise InputError(
+            "The request has no input: its body was sent as a form, as curl -d does, without the field "
+            "`input`. To send text, add -H 'Content-Type: text/plain'; for NIF, use text/turtle."
+        )
     raise InputError(
         "The request has no input. Give it in the parameter `input`, or post it as the body, "
         "with a Content-Type such as text/turtle or text/plain."

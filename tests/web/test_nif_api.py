@@ -250,3 +250,19 @@ def test_a_token_guards_everything_but_the_health_check(linker):
     assert {status("/sparql", wrong) for wrong in ("", "Bearer", "Bearer sésame", "Basic open sesame")} == {
         401
     }
+
+
+def test_text_sent_as_a_form_is_told_the_header_that_it_lacks(client):
+    reply = client.post("/nif", data="Some text.", content_type="application/x-www-form-urlencoded")
+
+    assert reply.status_code == 400
+    assert "-H 'Content-Type: text/plain'" in reply.text
+
+
+def test_the_service_is_unavailable_while_its_folder_is_missing(client, linker, tmp_path):
+    paths = ("/health", "/nif?f=text&i=Ulm", "/sparql?query=ASK{}")
+
+    linker.directory.rename(tmp_path / "away")
+    assert [client.get(path).status_code for path in paths] == [503] * 3
+    (tmp_path / "away").rename(linker.directory)
+    assert client.get("/health").status_code == 200
