@@ -1,12 +1,13 @@
 """Stored documents: written to the journal, and queried together with the KB."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from kb_store.journal import Journal
 from kb_store.view import View
 from sparql.answer import Answer
-from sparql.errors import DamagedStoreError
+from sparql.errors import DamagedStoreError, StorageError
 from sparql.limits import QueryLimits
 from sparql.locks import turn_to_query
 from sparql.query import Query
@@ -17,6 +18,12 @@ class ResultStore:
     """Any number of threads and processes may use one folder. Only its journal cannot be made again."""
 
     def __init__(self, folder: Path, kb_store: Path) -> None:
+        nearest = folder if folder.exists() else folder.parent
+        if nearest.exists() and not os.access(nearest, os.W_OK):
+            raise StorageError(
+                f"{nearest} is read-only, and storing, querying and exporting keep working files in "
+                f"{folder}. Make that folder writable, or use a writable copy of {folder.parent}."
+            )
         self.journal = Journal(folder / "journal.sqlite")
         self._view = View(folder / "view", kb_store, self.journal)
         self._turns = folder / "turns"

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -57,3 +58,15 @@ def test_export_gives_superseded_texts_only_on_request(directory, tmp_path):
     assert "Waco" in current
     assert "Dallas" not in current
     assert '"Dallas."' in (tmp_path / "all.ttl").read_text()
+
+
+@pytest.mark.parametrize("arguments", [["query", "ASK {}"], ["export"]])
+def test_a_read_only_linker_says_what_to_do(directory, monkeypatch, arguments):
+    # File modes do not bind root, as whom the tests may run.
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+
+    failed = run(arguments[0], directory, *arguments[1:])
+
+    assert failed.exit_code == 1
+    assert "is read-only" in failed.stderr
+    assert "writable copy" in failed.stderr
