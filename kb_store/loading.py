@@ -1,6 +1,7 @@
 """Loading one RDF file into its own named graph."""
 
 import codecs
+import io
 import os
 import tempfile
 from collections import deque
@@ -11,7 +12,9 @@ from typing import BinaryIO, cast
 from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse
 
 from kb_store.compression import open_binary
+from kb_store.json_ld import needs_remote_context, with_contexts_inlined
 from kb_store.progress import Progress
+from kb_store.rdf_xml import check_well_formed, failing_line
 from kb_store.sources import rdf_format
 from sparql.errors import InputError
 
@@ -49,13 +52,15 @@ def load_source(
 ) -> SkippedLines:
     """Make `graph` hold the file's triples. Unless `strict`, a line-based file may have bad lines."""
     syntax = rdf_format(path)
-    try:
+    if syntax == RdfFormat.RDF_XML:
         with open_binary(path) as file:
-            watched = _Watched(_past_byte_order_mark(file), f"Loading {path.name}", progress)
-            _replace_graph(store, graph, cast(BinaryIO, watched), syntax, path)
+            check_well_formed(cast(BinaryIO, _Watched(file, f"Checking {path.name}", progress)), str(path))
+    try:
+        _load_whole(store, graph, syntax, path, progress)
         return SkippedLines()
     except SyntaxError as error:
-        place = f"{path}, line {error.lineno}" if error.lineno else str(path)
+        line = _line_of(error, syntax, path)
+        place = f"{path}, line {line}" if line else str(path)
         fault = InputError(
             f"{place}: this is not valid {syntax.name} ({_cause(error)}). "
             "Mend it there, or give the file the ending of the format that it is in."
@@ -71,6 +76,26 @@ def load_source(
         good.seek(0)
         _replace_graph(store, graph, good, syntax, path)
     return skipped
+
+
+def _load_whole(store: Store, graph: NamedNode, syntax: RdfFormat, path: Path, progress: Progress) -> None:
+    with open_binary(path) as file:
+        watched = _Watched(_past_byte_order_mark(file), f"Loading {path.name}", progress)
+        try:
+            _replace_graph(store, graph, cast(BinaryIO, watched), syntax, path)
+        except SyntaxError as error:
+            if not needs_remote_context(error):
+                raise
+            file.seek(0)
+            inlined = with_contexts_inlined(_past_byte_order_mark(file).read(), str(path))
+            _replace_graph(store, graph, io.BytesIO(inlined), syntax, path)
+
+
+def _line_of(error: SyntaxError, syntax: RdfFormat, path: Path) -> int | None:
+    if syntax != RdfFormat.RDF_XML:
+        return error.lineno
+    with open_binary(path) as file:
+        return failing_line(_past_byte_order_mark(file), path.resolve().as_uri())
 
 
 def _past_byte_order_mark(file: BinaryIO) -> BinaryIO:

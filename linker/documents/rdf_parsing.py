@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 
 from pyoxigraph import BlankNode, RdfFormat, Triple, parse
 
+from kb_store.json_ld import needs_remote_context
+from kb_store.rdf_xml import failing_line
 from linker.documents import guards
 from linker.documents.naming import DOCUMENT_NAMESPACE, digest
 from linker.documents.nif_origin import Node, Term
@@ -61,25 +63,10 @@ def subject_of(triple: Triple) -> Node:
 
 
 def _broken(error: SyntaxError, data: bytes, syntax: RdfFormat, base: str, name: str) -> InputError:
-    if "LoadDocumentCallback" in error.msg:
+    if needs_remote_context(error):
         return InputError(f"{name}: a remote @context is never fetched. Write the context into the document.")
-    line = _failing_line(data, base) if syntax == RdfFormat.RDF_XML else error.lineno
+    line = failing_line(io.BytesIO(data), base) if syntax == RdfFormat.RDF_XML else error.lineno
     place = f"{name}, line {line}" if line else name
     return InputError(
         f"{place}: this is not valid {syntax.name} ({error.msg}). Mend it, or name the input's real format."
     )
-
-
-class _LineAtATime(io.BytesIO):
-    def read(self, size: int | None = -1, /) -> bytes:
-        return self.readline(size)
-
-
-def _failing_line(data: bytes, base: str) -> int | None:
-    """The RDF/XML parser reports no position, so see how far it has read when it fails."""
-    source = _LineAtATime(data)
-    try:
-        list(parse(source, RdfFormat.RDF_XML, base_iri=base))
-    except SyntaxError:
-        return data.count(b"\n", 0, source.tell() - 1) + 1
-    return None
