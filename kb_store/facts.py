@@ -3,13 +3,13 @@
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from pyoxigraph import Store
+from pyoxigraph import BlankNode, Store
 
-from kb_store.profile import Profile, Selection
+from kb_store.profile import NAME_ROLES, Profile, Selection
 from kb_store.progress import Progress
 
 _CENSUS = "SELECT ?p (COUNT(*) AS ?n) WHERE { GRAPH ?g { ?s ?p ?o } } GROUP BY ?p"
@@ -46,6 +46,7 @@ class Facts:
     """For each role whose values are IRIs: entity, value, entity, value..."""
     popularity: dict[int, float] = field(default_factory=dict)
     excluded: set[int] = field(default_factory=set)
+    named_blank_nodes: int = 0
     predicates: dict[str, int] = field(default_factory=dict)
     """Every predicate of the KB, with its number of triples."""
     roles: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -61,11 +62,25 @@ def read_facts(store: Store, profile: Profile, progress: Progress) -> Facts:
     for predicate, parent in _rows(store, _SUPERPROPERTIES):
         parents[predicate.value].append(parent.value)
     selections = profile.selections(census, parents)
+    blank_nodes: dict[str, set[BlankNode]] = defaultdict(set)
     for done, selection in enumerate(selections):
         progress("Reading names, descriptions and relations", done, len(selections))
-        if count := _read(facts, selection, _rows(store, selection.query)):
+        rows = _rows(store, selection.query)
+        if selection.role in (*NAME_ROLES, "excluded"):
+            rows = _without_blank_nodes(rows, blank_nodes[selection.role])
+        if count := _read(facts, selection, rows):
             facts.roles[selection.role][selection.name] += count
+    named = {node for role in NAME_ROLES for node in blank_nodes[role]}
+    facts.named_blank_nodes = len(named - blank_nodes["excluded"])
     return facts
+
+
+def _without_blank_nodes(rows: Iterable[Any], left_out: set[BlankNode]) -> Iterator[Any]:
+    for row in rows:
+        if isinstance(entity := row[0], BlankNode):
+            left_out.add(entity)
+        else:
+            yield row
 
 
 def _rows(store: Store, query: str) -> Iterable[Any]:
@@ -89,7 +104,7 @@ def _read(facts: Facts, selection: Selection, rows: Iterable[Any]) -> int:
                 facts.popularity[node] = max(number, facts.popularity.get(node, 0))
                 count += 1
         return count
-    if selection.role in ("label", "alias", "title", "description"):
+    if selection.role in (*NAME_ROLES, "description"):
         texts = facts.texts[selection.role]
         for entity, value, source in rows:
             if text := value.value.strip():

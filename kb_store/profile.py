@@ -10,7 +10,8 @@ from pyoxigraph import NamedNode, Store
 
 from sparql.errors import InputError
 
-_TEXT_ROLES = ("label", "alias", "title", "description", "popularity")
+NAME_ROLES = ("label", "alias", "title")
+_TEXT_ROLES = (*NAME_ROLES, "description", "popularity")
 ROLES = (*_TEXT_ROLES, "type", "superclass", "identity", "relation", "excluded", "class", "ignored")
 
 
@@ -58,7 +59,9 @@ class Profile:
 
 def _selection(role: str, name: str, pattern: str, prologue: str = "") -> Selection:
     test = "isLiteral(?value)" if role in _TEXT_ROLES else "true" if role == "excluded" else "isIRI(?value)"
-    where = f"{{ {pattern}\n}} FILTER({test} && isIRI(?entity))"
+    # Blank nodes are no entities, but those with a name are counted.
+    subject = "isIRI(?entity) || isBlank(?entity)" if role in (*NAME_ROLES, "excluded") else "isIRI(?entity)"
+    where = f"{{ {pattern}\n}} FILTER({test} && ({subject}))"
     return Selection(role, name, f"{prologue}SELECT ?entity ?value ?source WHERE {{ {where} }}")
 
 

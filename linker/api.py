@@ -1,6 +1,8 @@
 """The Python API. The command line and the service are thin layers over it."""
 
 import os
+import re
+import reprlib
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +18,7 @@ from linker.building.settings import Settings
 from linker.documents.model import Document, LinkedDocument, Mention
 from linker.methods.linking import Linking, Options
 from linker.stored import StoredResults
+from sparql.errors import InputError
 
 File = str | os.PathLike[str]
 _BATCH_LENGTH = 100_000
@@ -58,6 +61,7 @@ class Linker:
         *,
         corpus: File | Iterable[File] = (),
         names: File | Iterable[File] = (),
+        remove: str | Iterable[str] = (),
         methods: str | Iterable[str] = (),
         labels: str | Iterable[str] = (),
         profile: File | None = None,
@@ -65,15 +69,16 @@ class Linker:
         strict: bool = False,
         progress: Progress = silent,
     ) -> Self:
-        """Make a linker from RDF files or folders, or add to one. See `doser build --help`."""
+        """Make a linker from RDF files or folders, or change one. See `doser build --help`."""
         from linker.building.build import build
 
         directory = Path(directory).absolute()
         build(
             directory,
-            [Path(source) for source in _several(sources)],
+            [_source_path(source) for source in _several(sources)],
             corpora=[Path(file) for file in _several(corpus)],
             name_tables=[Path(file) for file in _several(names)],
+            remove=_several(remove),
             methods=_several(methods),
             labels=_several(labels),
             profile=None if profile is None else Path(profile),
@@ -112,11 +117,9 @@ class Linker:
         **options: Unpack[LinkOptions],
     ) -> LinkedDocument:
         """Link the given (start, end) spans of a text or, without any, find its mentions."""
-        document = Document(text) if isinstance(text, str) else text
+        document = _document(text)
         if spans is not None:
-            document = replace(
-                document, mentions=tuple(s if isinstance(s, Mention) else Mention(*s) for s in spans)
-            )
+            document = replace(document, mentions=_mentions(spans))
         return next(self.link_all([document], **options))
 
     def link_all(
@@ -152,11 +155,45 @@ def _several(value: File | Iterable[File]) -> tuple[Any, ...]:
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
 
 
+def _source_path(source: File) -> Path:
+    if isinstance(source, str) and re.match(r"(?i)(https?|ftp)://", source):
+        raise InputError(
+            f"{source}: SPARQL endpoints and other URLs are not supported as sources. "
+            "Download a dump, and give its file."
+        )
+    return Path(source)
+
+
+def _document(text: object) -> Document:
+    if isinstance(text, Document):
+        return text
+    if isinstance(text, str):
+        return Document(text)
+    raise InputError(
+        f"{reprlib.repr(text)} is not a text. Give a str or a Document: decode bytes first, "
+        "and link several texts with link_all."
+    )
+
+
+def _mentions(spans: Iterable[tuple[int, int] | Mention]) -> tuple[Mention, ...]:
+    try:
+        return tuple(span if isinstance(span, Mention) else _mention(*span) for span in spans)
+    except TypeError as error:
+        raise InputError(
+            f"{reprlib.repr(spans)} is not a list of spans. Give (start, end) pairs, such as [(0, 3)]."
+        ) from error
+
+
+def _mention(start: int, end: int) -> Mention:
+    """Unlike Mention, this takes no third value, such as a recogniser's label, for the candidates."""
+    return Mention(start, end)
+
+
 def _batches(documents: Iterable[str | Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     length = 0
-    for document in [documents] if isinstance(documents, str) else documents:
-        batch.append(Document(document) if isinstance(document, str) else document)
+    for document in [documents] if isinstance(documents, str | bytes | Document) else documents:
+        batch.append(_document(document))
         length += len(batch[-1].text) + 100
         if length >= _BATCH_LENGTH:
             yield batch

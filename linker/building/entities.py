@@ -7,38 +7,26 @@ import numpy as np
 from marisa_trie import Trie
 
 from kb_store.facts import Facts
-from linker.index.arrays import Bools, Ints, Ragged, Strings, distinct, offsets_of, run_starts
+from linker.building.targets import Targets, named_by, pairs_of
+from linker.index.arrays import Ints, Ragged, Strings, distinct, offsets_of, run_starts
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
-from sparql.errors import InputError
 
-_PREDICATES_LISTED = 15
 _LONGEST_DESCRIPTION = 4000
 
 
-def number_entities(facts: Facts) -> Entities:
-    """An entity is a node with a name that is neither excluded nor the class of other entities."""
-    iris = list(facts.nodes)
-    is_entity = _named(facts, "label") | _named(facts, "alias") | _named(facts, "title")
-    is_entity[list(facts.excluded)] = False
-    typed = _pairs(facts, "type")
-    typed = typed[is_entity[typed[:, 0]]]
-    is_class = _with_superclasses(typed[:, 1], _pairs(facts, "superclass"), len(iris))
-    declared = _pairs(facts, "class")[:, 0]
-    is_entity[declared[is_class[declared]]] = False
-    if not is_entity.any():
-        raise InputError(_no_entities(facts))
-
-    entity_nodes = is_entity.nonzero()[0].tolist()
+def number_entities(facts: Facts, targets: Targets) -> Entities:
+    iris, typed = list(facts.nodes), pairs_of(facts, "type")
+    entity_nodes = targets.is_entity.nonzero()[0].tolist()
     trie = Trie(iris[node] for node in entity_nodes)
     size = len(trie)
     entity_of = np.full(len(iris), -1)
     entity_of[entity_nodes] = [trie[iris[node]] for node in entity_nodes]
-    class_nodes = sorted(is_class.nonzero()[0].tolist(), key=iris.__getitem__)
+    class_nodes = sorted(targets.is_type.nonzero()[0].tolist(), key=iris.__getitem__)
     class_of = np.full(len(iris), -1)
     class_of[class_nodes] = np.arange(len(class_nodes))
 
-    subclass_of = class_of[_pairs(facts, "superclass")]
+    subclass_of = class_of[pairs_of(facts, "superclass")]
 
     languages = _languages(facts)
     names, named, sources = _names(facts, entity_of, size, languages)
@@ -47,7 +35,7 @@ def number_entities(facts: Facts) -> Entities:
     node_of = np.empty(size, np.int64)
     node_of[entity_of[entity_nodes]] = entity_nodes
     twins, twin_entities = _twins(facts, iris, entity_of)
-    in_degree, graph = _graph(_pairs(facts, "relation"), iris, entity_of, size)
+    in_degree, graph = _graph(pairs_of(facts, "relation"), iris, entity_of, size)
     return Entities(
         iris=trie,
         labels=Strings.of(names[first] for first in named.offsets[:-1].tolist()),
@@ -68,34 +56,9 @@ def number_entities(facts: Facts) -> Entities:
     )
 
 
-def _no_entities(facts: Facts) -> str:
-    seen = ", ".join(name for name, _ in Counter(facts.predicates).most_common(_PREDICATES_LISTED))
-    return (
-        "The sources hold no entity with a name, so there is nothing to link to. "
-        + (f"Their predicates are: {seen}. " if seen else "They hold no triples. ")
-        + "Give each entity an IRI and an rdfs:label, or say which predicate holds the names with --label."
-    )
-
-
-def _pairs(facts: Facts, role: str) -> Ints:
-    return np.array(facts.pairs[role], np.int64).reshape(-1, 2)
-
-
-def _named(facts: Facts, role: str) -> Bools:
-    return np.bincount(np.array(facts.texts[role].nodes, np.int64), minlength=len(facts.nodes)) > 0
-
-
 def _rows(rows: Ints, values: Ints, size: int) -> Ragged:
     known = (rows >= 0) & (values >= 0)
     return Ragged.of_pairs(rows[known], values[known], size)
-
-
-def _with_superclasses(classes: Ints, subclass_of: Ints, size: int) -> Bools:
-    parents, reached = Ragged.of_pairs(subclass_of[:, 0], subclass_of[:, 1], size), np.zeros(size, bool)
-    while len(classes := distinct(classes[~reached[classes]])):
-        reached[classes] = True
-        classes = parents.gather(classes)[1]
-    return reached
 
 
 def _languages(facts: Facts) -> list[str | None]:
@@ -120,7 +83,7 @@ def _names(
         for column in ("nodes", "languages", "sources")
     )
     entities = entity_of[nodes]
-    rows = ((entities >= 0) & ~((role == 1) & _named(facts, "label")[nodes])).nonzero()[0]
+    rows = ((entities >= 0) & ~((role == 1) & named_by(facts, "label")[nodes])).nonzero()[0]
     sources = Ragged.of_pairs(entities[rows], graphs[rows], size)
     rows = np.array(sorted(rows.tolist(), key=values.__getitem__))
     rows = rows[np.lexsort((_language_ranks(facts, languages)[tags[rows]], role[rows], entities[rows]))]
@@ -145,7 +108,7 @@ def _descriptions(facts: Facts, entity_of: Ints, size: int, languages: list[str 
 
 def _twins(facts: Facts, iris: list[str], entity_of: Ints) -> tuple[Trie, Ints]:
     claims: dict[str, set[int]] = {}
-    pairs = _pairs(facts, "identity")
+    pairs = pairs_of(facts, "identity")
     pairs = np.concatenate([pairs, pairs[:, ::-1]])
     for node, twin in pairs[(entity_of[pairs[:, 0]] >= 0) & (entity_of[pairs[:, 1]] < 0)].tolist():
         claims.setdefault(unquote(iris[twin]), set()).add(int(entity_of[node]))

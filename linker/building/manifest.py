@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from kb_store.sources import InputFile
+from linker.building.inputs import InputFile
 from linker.building.settings import Settings
 from sparql.errors import InputError, StorageError
 
@@ -18,12 +18,19 @@ MANIFEST = "manifest.json"
 class Summary:
     """What a build found."""
 
+    inputs: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For sources, corpora and name_tables, each name with: added, replaced, kept or removed."""
     triples: int = 0
     entities: int = 0
     names: int = 0
     described: int = 0
     edges: int = 0
     hidden_nodes: int = 0
+    schema_classes: int = 0
+    """Classes that have a name, but are types rather than entities."""
+    schema_examples: list[str] = field(default_factory=list)
+    named_blank_nodes: int = 0
+    """Nodes that have a name, but no IRI to link to."""
     roles: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each role, the predicates that played it, with their rows."""
     skipped_lines: int = 0

@@ -13,6 +13,7 @@ from linker.index.lexicon import Kind
 from sparql.errors import InputError
 
 _BRACKETED = re.compile(r"(.*\S) \([^()]+\)")
+_THOUSANDS_OR_FRACTION = re.compile(r"([1-9]\d{0,2})[.,](\d{3})")
 _SEPARATORS = "\t,;|"
 _ROWS_ABOVE_HEADER = 20
 _LAYOUT = "It needs a header row with the columns name and entity, and optionally count."
@@ -75,6 +76,12 @@ def _entry(row: dict[str, str], place: str) -> tuple[str, str, float]:
     for column in ("name", "entity"):
         if not row.get(column):
             raise InputError(f"{place}: the {column} is empty. Fill it in, or delete the row.")
+    if unclear := _THOUSANDS_OR_FRACTION.fullmatch(row.get("count", "")):
+        whole, rest = unclear.groups()
+        raise InputError(
+            f"{place}: the count {unclear[0]!r} is ambiguous. "
+            f"Write {whole}{rest} or, for a fraction, {whole}.{rest}0."
+        )
     try:
         count = float(row.get("count") or 1)
     except ValueError:

@@ -82,7 +82,17 @@ def workplace(directory: Path) -> Iterator[tuple[Stages, Manifest]]:
             raise
         _keep_only(place, stages.folders.values())
         if not exists:
-            place.rename(directory)
+            _move_in(place, directory)
+
+
+def _move_in(place: Path, directory: Path) -> None:
+    """An empty folder is filled rather than replaced, because it may be a shell's working directory."""
+    if directory.exists():
+        for name in ("stages", MANIFEST):
+            (place / name).rename(directory / name)
+        place.rmdir()
+    else:
+        place.rename(directory)
 
 
 def _keep_only(directory: Path, folders: Collection[str]) -> None:

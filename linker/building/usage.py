@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kb_store.progress import Progress
-from kb_store.sources import InputFile
+from linker.building.inputs import InputFile
 from linker.building.names import read_name_table
 from linker.building.stages import Stages
 from linker.documents.model import Document, Mention
@@ -42,7 +42,8 @@ def _keep(
         with (folder / _ROWS).open("w", encoding="utf-8") as out:
             out.writelines(json.dumps(row) + "\n" for row in read(Path(file.path)))
 
-    return [stages.folder(f"{kind}:{file.name}", file.digest, partial(write, file)) for file in files]
+    folders = [stages.folder(f"{kind}:{file.name}", file.digest, partial(write, file)) for file in files]
+    return list(dict.fromkeys(folders))  # a copy of a file is no further evidence
 
 
 def _corpus_rows(path: Path) -> Iterator[object]:

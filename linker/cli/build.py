@@ -26,6 +26,7 @@ _ROLES_SHOWN = (
     "excluded",
 )
 _PREDICATES_SHOWN = 6
+_NEXT_LINE = "\n" + " " * 18
 
 
 @click.command("build")
@@ -35,6 +36,7 @@ _PREDICATES_SHOWN = 6
     "--corpus", multiple=True, type=_FILE, metavar="FILE", help="Annotated documents: NIF or JSON Lines."
 )
 @click.option("--names", multiple=True, type=_FILE, metavar="FILE", help="A table of name, entity and count.")
+@click.option("--remove", multiple=True, metavar="NAME", help="Take out an input, as the summary names it.")
 @click.option(
     "--method", "methods", multiple=True, type=click.Choice(METHODS), help="Also train what it needs."
 )
@@ -48,6 +50,7 @@ def command(
     sources: tuple[str, ...],
     corpus: tuple[Path, ...],
     names: tuple[Path, ...],
+    remove: tuple[str, ...],
     methods: tuple[str, ...],
     labels: tuple[str, ...],
     profile: Path | None,
@@ -55,7 +58,7 @@ def command(
     seed: int | None,
     strict: bool,
 ) -> None:
-    """Build a linker in DIR from RDF files or folders, or add to one."""
+    """Build a linker in DIR from RDF files or folders, or change one."""
     from linker.api import Linker
     from linker.building.manifest import MANIFEST, Manifest
 
@@ -69,6 +72,7 @@ def command(
             sources,
             corpus=corpus,
             names=names,
+            remove=remove,
             methods=methods,
             labels=labels,
             profile=profile,
@@ -81,12 +85,24 @@ def command(
 
 def described(summary: "Summary") -> str:
     rows = {
+        kind.replace("_", " "): _NEXT_LINE.join(f"{name} ({change})" for name, change in files.items())
+        for kind, files in summary.inputs.items()
+        if files
+    }
+    rows |= {
         "triples": f"{summary.triples:,}",
         "entities": f"{summary.entities:,}, of which {summary.described:,} have a description",
         "names": f"{summary.names:,}"
         + (f", and {summary.listed_names:,} from tables" if summary.listed_names else ""),
         "edges": f"{summary.edges:,}, with {summary.hidden_nodes:,} hidden nodes",
     }
+    if summary.schema_classes:
+        examples = ", ".join(summary.schema_examples)
+        rows["schema classes"] = (
+            f"{summary.schema_classes:,} are types and no link targets, such as {examples}"
+        )
+    if summary.named_blank_nodes:
+        rows["blank nodes"] = f"{summary.named_blank_nodes:,} have a name but no IRI, and are no link targets"
     if summary.documents:
         rows["corpus"] = f"{summary.documents:,} documents, {summary.annotations:,} annotations"
     if summary.unknown_iris:
@@ -96,5 +112,5 @@ def described(summary: "Summary") -> str:
         if played := [f"{name} ({count:,})" for name, count in summary.roles.get(role, {}).items()]:
             more = f" and {len(played) - _PREDICATES_SHOWN:,} more" if len(played) > _PREDICATES_SHOWN else ""
             rows[f"as {role}"] = ", ".join(played[:_PREDICATES_SHOWN]) + more
-    rows["lines skipped"] = f"\n{'':18}".join([f"{summary.skipped_lines:,}", *summary.skipped_examples])
+    rows["lines skipped"] = _NEXT_LINE.join([f"{summary.skipped_lines:,}", *summary.skipped_examples])
     return "\n".join(f"  {heading:16}{value}" for heading, value in rows.items())

@@ -1,5 +1,6 @@
 """What goes into the linker and what comes out. Offsets are code points, and `end` is exclusive."""
 
+import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -25,6 +26,11 @@ class Mention:
     """The caller's node for the mention, if it came as NIF."""
 
     def __post_init__(self) -> None:
+        try:  # numpy's integers become Python's, which JSON can write
+            object.__setattr__(self, "start", operator.index(self.start))
+            object.__setattr__(self, "end", operator.index(self.end))
+        except TypeError:
+            raise InputError(f"The span {self.start!r}..{self.end!r} is invalid. Use integers.") from None
         if not 0 <= self.start < self.end:
             raise InputError(f"The span {self.start}..{self.end} is invalid. Use 0 <= start < end.")
 
@@ -46,6 +52,8 @@ class Document:
     """The caller's triples, if it came as NIF."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError(f"A document's text cannot be of type {type(self.text).__name__}. Give a str.")
         try:
             self.text.encode()
         except UnicodeEncodeError as error:

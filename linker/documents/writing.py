@@ -18,18 +18,20 @@ if TYPE_CHECKING:
     import rdflib
 
 
-def write_documents(results: Iterable[LinkedDocument], output_format: str, out: BinaryIO) -> None:
+def write_documents(
+    results: LinkedDocument | Iterable[LinkedDocument], output_format: str, out: BinaryIO
+) -> None:
     """Write the results as they come, without holding them all."""
     if output_format == "jsonl":
-        write_json_lines(results, out)
+        write_json_lines(_each(results), out)
     elif output_format in NIF_SYNTAXES:
-        write_triples(merged_triples(results), NIF_SYNTAXES[output_format], out)
+        write_triples(merged_triples(_each(results)), NIF_SYNTAXES[output_format], out)
     else:
         known = ", ".join(OUTPUT_FORMATS)
         raise InputError(f"The output format {output_format!r} is unknown. Use one of: {known}.")
 
 
-def to_graph(results: Iterable[LinkedDocument]) -> "rdflib.Graph":
+def to_graph(results: LinkedDocument | Iterable[LinkedDocument]) -> "rdflib.Graph":
     """The results as NIF, with every literal's datatype and spelling intact."""
     import rdflib  # Takes longer to import than most commands take to run.
 
@@ -46,6 +48,11 @@ def to_graph(results: Iterable[LinkedDocument]) -> "rdflib.Graph":
     graph = rdflib.Graph()
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, namespace)
-    for triple in merged_triples(results):
+    for triple in merged_triples(_each(results)):
         graph.add((converted(triple.subject), converted(triple.predicate), converted(triple.object)))
     return graph
+
+
+def _each(results: LinkedDocument | Iterable[LinkedDocument]) -> Iterable[LinkedDocument]:
+    """One result is iterable too, but over its links."""
+    return [results] if isinstance(results, LinkedDocument) else results

@@ -1,6 +1,6 @@
 import pytest
 
-from linker import InputError
+from linker import InputError, Linker
 
 ID = "http://shop.example/id/"
 
@@ -38,9 +38,11 @@ def test_the_schema_and_deprecated_terms_are_no_entities(build):
         ex:Tree a owl:Class ; rdfs:label "Tree" ; rdfs:subClassOf ex:Plant .
         ex:height a owl:DatatypeProperty ; rdfs:label "height" .
         :a a ex:Tree ; rdfs:label "Alder" ; ex:title "Queen" . :b rdfs:label "Birch" ; owl:deprecated true .
+        :c a ex:Tree ; rdfs:label "Cedar" . :e a ex:Tree ; rdfs:label "Elm" .
     """)
 
-    assert (linker.summary.entities, linker.summary.names) == (1, 1)
+    assert (linker.summary.entities, linker.summary.names) == (3, 3)
+    assert linker.summary.schema_examples == [f"http://shop.example/schema/{c}" for c in ("Plant", "Tree")]
 
 
 def test_the_summary_says_which_predicate_played_which_role(build):
@@ -73,3 +75,60 @@ def test_a_bad_profile_is_named(build, tmp_path, text):
 
     with pytest.raises(InputError, match=r"own\.toml is not a valid profile"):
         build(':a rdfs:label "Alder" .', profile=tmp_path / "own.toml")
+
+
+ONTOLOGY = """
+    :A a owl:Class ; rdfs:label "asthma" ; rdfs:subClassOf :D . :case1 a :A ; rdfs:label "Case 1" .
+    :D a owl:Class ; rdfs:label "disease" ; rdfs:subClassOf owl:Thing .
+"""
+
+
+def test_an_ontology_with_some_individuals_keeps_its_classes(build):
+    linker = build(ONTOLOGY)
+
+    assert [entity(linker, "asthma"), entity(linker, "disease")] == [ID + "A", ID + "D"]
+
+
+def test_a_schema_and_an_ontology_in_one_kb_are_told_apart(build):
+    schema = """
+        ex:City a owl:Class ; rdfs:label "city" ; rdfs:subClassOf owl:Thing .
+        ex:Person a owl:Class ; rdfs:label "person" . :p a ex:Person ; rdfs:label "Ada" .
+    """
+    linker = build(ONTOLOGY + schema + "".join(f':c{n} a ex:City ; rdfs:label "C{n}" .' for n in range(20)))
+
+    assert [entity(linker, name) for name in ("asthma", "city", "person")] == [ID + "A", None, None]
+    assert linker.summary.schema_classes == 2
+
+
+def test_a_protein_takes_the_names_of_its_name_nodes(build):
+    linker = build("""
+        @prefix up: <http://purl.uniprot.org/core/> .
+        :p up:recommendedName :n ; up:alternativeName [ up:fullName "Quillase" ; up:shortName "QLS" ] .
+        :n up:fullName "Quill hydrolase" ; up:shortName "QH" .
+        :q up:submittedName :m . :m up:fullName "Inkin" .
+    """)
+
+    assert {entity(linker, name) for name in ("Quill hydrolase", "QH", "Quillase", "QLS")} == {ID + "p"}
+    assert entity(linker, "Inkin") == ID + "q"
+    assert (linker.summary.entities, linker.summary.named_blank_nodes) == (2, 0)
+
+
+def test_real_uniprot_entries_link_to_proteins(shared_data, tmp_path):
+    linker = Linker.build(tmp_path / "linker", shared_data / "samples/bio/uniprot")
+
+    assert entity(linker, "mAspAT") == "http://purl.uniprot.org/uniprot/P12345"
+
+
+def test_given_and_family_name_stand_in_only_for_a_missing_name(build):
+    linker = build("""
+        @prefix foaf: <http://xmlns.com/foaf/0.1/> .
+        :a foaf:givenName "Ada" ; foaf:familyName "Quill" ; foaf:title "Dr" .
+        :b foaf:givenName "Bo" ; foaf:familyName "Reed" ; foaf:name "Zephyr" .
+    """)
+
+    assert sorted(linker.index.entities.names) == ["Ada Quill", "Zephyr"]
+
+
+def test_a_kb_of_blank_nodes_is_told_that_it_lacks_iris(build):
+    with pytest.raises(InputError, match=r"only blank nodes \(2\)"):
+        build('[] rdfs:label "Alder" ; skos:altLabel "Erle" . [] rdfs:label "Birch" .')

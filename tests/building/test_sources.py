@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import json
 import lzma
 
 import pytest
@@ -99,3 +100,88 @@ def test_a_source_given_again_is_replaced_and_a_namesake_is_added(tmp_path, turt
 def test_a_folder_of_other_things_is_not_built_over(tmp_path, turtle):
     with pytest.raises(InputError, match="is not a linker"):
         Linker.build(tmp_path, turtle(':a rdfs:label "Alder" .'))
+
+
+def rdf_xml(*elements, declaration='<?xml version="1.0"?>'):
+    namespaces = f'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:rdfs="{LABEL[:-5]}"'
+    return "\n".join([declaration, f"<rdf:RDF {namespaces}>", *elements, "</rdf:RDF>"])
+
+
+ALDER = f'<rdf:Description rdf:about="{ID}Alder" rdfs:label="Alder"/>'
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (rdf_xml(ALDER).removesuffix("\n</rdf:RDF>"), "line 3: this is not well-formed XML.*cut short"),
+        (rdf_xml(ALDER, '<rdf:Description rdf:about="a b"/>', ALDER), "line 4: this is not valid RDF/XML"),
+        (
+            rdf_xml(ALDER, "<!-- é -->", declaration='<?xml version="1.0" encoding="ISO-8859-1"?>'),
+            "is in ISO-8859-1.*iconv",
+        ),
+    ],
+    ids=["cut short", "bad IRI", "Latin-1"],
+)
+def test_a_fault_in_rdf_xml_is_named_with_its_line(tmp_path, content, message):
+    (tmp_path / "kb.rdf").write_text(content, encoding="latin-1")
+
+    with pytest.raises(InputError, match=message):
+        Linker.build(tmp_path / "linker", tmp_path / "kb.rdf")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'@prefix : <{ID}> . :Alder <{LABEL}> "Alder" .',
+        line("Alder").decode(),
+        rdf_xml(ALDER, declaration=""),
+        rdf_xml(ALDER.replace(ID, "&id;"), declaration=f'<!DOCTYPE rdf:RDF [<!ENTITY id "{ID}">]>'),
+    ],
+    ids=["Turtle", "N-Triples", "XML", "XML with entities"],
+)
+def test_an_owl_file_may_be_turtle_or_xml(tmp_path, content):
+    (tmp_path / "kb.owl").write_text(content)
+
+    assert entity(Linker.build(tmp_path / "linker", tmp_path / "kb.owl"), "Alder") == ID + "Alder"
+
+
+@pytest.mark.parametrize(
+    "context", ["https://schema.org", ["http://schema.org/", {"x": ID}], {"@import": "https://schema.org/"}]
+)
+def test_the_context_of_schema_org_is_known(tmp_path, context):
+    people = [{"id": ID + "a", "givenName": "Ada", "familyName": "Quill"}, {"name": "Nobody"}]
+    (tmp_path / "kb.jsonld").write_text(json.dumps({"@context": context, "@graph": people}))
+
+    linker = Linker.build(tmp_path / "linker", tmp_path / "kb.jsonld")
+
+    assert entity(linker, "Ada Quill") == ID + "a"
+    assert linker.summary.named_blank_nodes == 1
+
+
+def test_another_remote_context_must_be_written_out(tmp_path):
+    (tmp_path / "kb.jsonld").write_text('{"@context": "urn:example:context", "name": "Alder"}')
+
+    with pytest.raises(InputError, match=r"urn:example:context is never fetched.*write it into the file"):
+        Linker.build(tmp_path / "linker", tmp_path / "kb.jsonld")
+
+
+def test_strict_refuses_a_file_whose_bad_lines_were_skipped_earlier(tmp_path, turtle):
+    source = tmp_path / "dump.nt"
+    source.write_bytes(line("Alder") + b"broken\n" + line("Birch"))
+    Linker.build(tmp_path / "linker", source)
+
+    with pytest.raises(InputError, match=r"dump\.nt, line 2"):
+        Linker.build(tmp_path / "linker", source, strict=True)
+    clean = turtle(':c rdfs:label "Cedar" .')
+    assert Linker.build(tmp_path / "linker", clean, strict=True).summary.skipped_lines == 1
+    assert Linker.build(tmp_path / "linker", remove="dump.nt").summary.skipped_lines == 0
+
+
+def test_an_empty_working_directory_is_filled_and_not_replaced(tmp_path, turtle, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+
+    Linker.build(".", turtle(':a rdfs:label "Alder" .'))
+
+    assert entity(Linker.open("."), "Alder") == ID + "a"
+    assert {path.name for path in tmp_path.iterdir()} == {"here", "kb.ttl"}

@@ -20,6 +20,7 @@ def entity(linker, name):
         f'name\tentity\n"sugar" sickness\t{ID}d\n',
         f"\ufeffEntity;Name;Count\r\n{ID}d;sugar sickness;\r\n;;\r\n",
         f'Our names\n\n"name","entity","count"\n"sugar sickness", <{ID}d>, 3',
+        f"name,entity,count\nsugar sickness,{ID}d,0.125\n",
         f"name,entity\nsugar sickness,{ID}twin\n",
     ],
 )
@@ -34,6 +35,8 @@ def test_a_table_of_names_is_read_as_people_save_it(build, tmp_path, table):
     [
         (f"sugar,{ID}d", "needs a header row"),
         (f"name,entity,count\nsugar,{ID}d,many", "line 2: the count 'many'"),
+        (f"name,entity,count\nsugar,{ID}d,1.200", "line 2: the count '1.200' is ambiguous. Write 1200"),
+        (f"name;entity;count\nsugar;{ID}d;1,200", "line 2: the count '1,200' is ambiguous. Write 1200"),
         ("name,entity\n\nsugar,", "line 3: the entity is empty"),
         (f"name,entity\nsugar, sweet,{ID}d", "line 2: there are more cells"),
         ("name,entity\nsugar,MESH:D1", "No IRI of the table of names.*MESH:D1"),
