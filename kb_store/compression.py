@@ -1,13 +1,13 @@
-"""Opening a user's file, compressed or not."""
+"""Reading and writing a user's file, compressed or not."""
 
 import bz2
 import gzip
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from sparql.errors import InputError
 
@@ -19,6 +19,14 @@ def plain_suffix(path: Path) -> str:
     if path.suffix.lower() in _OPENERS:
         path = path.with_suffix("")
     return path.suffix.lower()
+
+
+def compressing(out: BinaryIO, path: Path) -> AbstractContextManager[BinaryIO]:
+    """Wrap `out` in the compression that the name of `path` promises, if any."""
+    suffix = path.suffix.lower()
+    if suffix == ".gz":  # without a name and a time in the header, the same results give the same bytes
+        return cast(BinaryIO, gzip.GzipFile("", "wb", fileobj=out, mtime=0))
+    return cast(BinaryIO, _OPENERS[suffix](out, "wb")) if suffix in _OPENERS else nullcontext(out)
 
 
 @contextmanager

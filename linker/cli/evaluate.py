@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from kb_store.compression import plain_suffix
 from linker.cli.output import opened_output
 from linker.cli.progress import shown_progress
 from linker.methods.names import METHODS
@@ -57,7 +58,7 @@ def command(
     from linker.evaluation.terminal import to_text
 
     linker = Linker.open(directory)
-    with opened_output(output) as out:
+    with opened_output(output, directory, gold) as out:
         with shown_progress(quiet_start=True) as progress:
             report = evaluate(
                 linker,
@@ -68,7 +69,7 @@ def command(
                 seed=seed,
                 progress=progress,
             )
-        match report_format or (output and _FORMAT_OF_SUFFIX.get(output.suffix.lower())):
+        match report_format or (output and _FORMAT_OF_SUFFIX.get(plain_suffix(output))):
             case "json":
                 written = json.dumps(asdict(report), indent=2) + "\n"
             case "html":

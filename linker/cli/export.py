@@ -20,5 +20,5 @@ def command(directory: Path, all_versions: bool, output_format: str, output: Pat
     from linker.api import Linker
 
     results = Linker.open(directory).results
-    with opened_output(output) as out:
+    with opened_output(output, directory) as out:
         results.export(out, all_versions=all_versions, output_format=output_format)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,11 +14,12 @@ import click
 
 from kb_store.compression import plain_suffix
 from kb_store.progress import Progress
-from linker.cli.output import opened_output
+from linker.cli.output import STANDARD_INPUT, opened_output
 from linker.cli.progress import shown_progress
 from linker.cli.readable import readable_lines
 from linker.documents.formats import FORMAT_OF_SUFFIX, INPUT_FORMATS, NIF_SYNTAXES, OUTPUT_FORMATS
 from linker.methods.names import METHODS
+from sparql.errors import InputError
 
 if TYPE_CHECKING:
     from linker.documents.model import Document, LinkedDocument
@@ -25,6 +27,12 @@ if TYPE_CHECKING:
 _FILE_ENDING = re.compile(
     r"\.(txt|text|md|jsonl?|ndjson|jsonld|ttl|nif|nt|rdf|xml|[ct]sv|xlsx|gz|bz2|xz)$", re.I
 )
+_START_OF_FORMAT = {
+    "json-ld": re.compile(r'(\[\s*)?\{\s*"@'),
+    "jsonl": re.compile(r'(\[\s*)?\{\s*"'),
+    "rdfxml": re.compile(r"<\?xml|<rdf:RDF"),
+    "nif": re.compile(r"(#.*\n\s*)*+(@?(prefix\s+\S*:|base)\s*<|(<\S+>|_:\S+)\s+(<\S+>|a\s+<))", re.I),
+}
 
 
 @click.command("link")
@@ -47,6 +55,7 @@ _FILE_ENDING = re.compile(
     "--source", "sources", multiple=True, metavar="NAME", help="Link only to this source's entities."
 )
 @click.option("--explain", is_flag=True, help="Give each link's ranked rivals, and the evidence.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="As --explain, with N candidates, not 10.")
 @click.option("--store", is_flag=True, help="Keep the results in DIR, for SPARQL and export.")
 def command(
     directory: Path,
@@ -59,6 +68,7 @@ def command(
     types: tuple[str, ...],
     sources: tuple[str, ...],
     explain: bool,
+    top: int | None,
     store: bool,
 ) -> None:
     """Link documents.
@@ -71,7 +81,12 @@ def command(
     linker = Linker.open(directory)
     output_format = output_format or _default_format(inputs, input_format, output)
     with ExitStack() as stack:
-        out = stack.enter_context(opened_output(output))
+        files = [
+            STANDARD_INPUT if given == "-" else Path(given)
+            for given in inputs
+            if given == "-" or os.path.lexists(given)
+        ]
+        out = stack.enter_context(opened_output(output, directory, files))
         documents = (document for given in inputs for document in _documents(given, input_format))
         results: Iterable[LinkedDocument] = linker.link_all(
             documents,
@@ -79,7 +94,8 @@ def command(
             min_confidence=min_confidence,
             types=types,
             sources=sources,
-            explain=explain,
+            explain=explain or top is not None,
+            top=top or 10,
         )
         if not out.isatty():
             results = _counted(results, stack.enter_context(shown_progress(quiet_start=True)))
@@ -97,8 +113,8 @@ def command(
 
 
 def _default_format(inputs: tuple[str, ...], input_format: str | None, output: Path | None) -> str:
-    if output and output.suffix.lower() in FORMAT_OF_SUFFIX:
-        return FORMAT_OF_SUFFIX[output.suffix.lower()]
+    if output and plain_suffix(output) in FORMAT_OF_SUFFIX:
+        return FORMAT_OF_SUFFIX[plain_suffix(output)]
     if not output and sys.stdout.isatty():
         return "text"
     formats = [input_format or FORMAT_OF_SUFFIX.get(plain_suffix(Path(given))) for given in inputs]
@@ -110,14 +126,28 @@ def _documents(given: str, input_format: str | None) -> Iterable["Document"]:
     from linker.documents.reading import parse_documents, read_documents
 
     if given == "-":
-        return parse_documents(sys.stdin.buffer.read(), input_format or "text", name="standard input")
-    return read_documents(Path(given), input_format) if _names_a_file(given) else [Document(given)]
+        documents = parse_documents(sys.stdin.buffer.read(), input_format or "text", name="standard input")
+        if not input_format:
+            _refuse_markup(documents[0].text)
+        return documents
+    if os.path.lexists(given):
+        return read_documents(Path(given), input_format)
+    # A mistyped file name must be an error, not a sentence without links.
+    if _FILE_ENDING.search(given) or re.fullmatch(r"\S*/\S*|\S+\.[a-z]{2,5}", given):
+        raise InputError(
+            f"{given}: No such file. Check the path or, to link these words, send them on standard input: "
+            f"echo {shlex.quote(given)} | doser link DIR -"
+        )
+    return [Document(given)]
 
 
-def _names_a_file(given: str) -> bool:
-    """A mistyped file name must be an error, not a sentence without links."""
-    looks_like_one = _FILE_ENDING.search(given) or re.fullmatch(r"\S*/\S*|\S+\.[a-z]{2,5}", given)
-    return bool(looks_like_one) or os.path.lexists(given)
+def _refuse_markup(text: str) -> None:
+    for input_format, start in _START_OF_FORMAT.items():
+        if start.match(text.lstrip()):
+            raise InputError(
+                f"Standard input is read as plain text, but this looks like {input_format}. "
+                f"Add --input-format {input_format}, or --input-format text to link it as it is."
+            )
 
 
 def _counted(results: Iterable["LinkedDocument"], progress: Progress) -> Iterator["LinkedDocument"]:

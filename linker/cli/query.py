@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from linker.cli.output import opened_output
+from linker.cli.output import STANDARD_INPUT, opened_output
 from sparql.answer import Answer
 from sparql.formats import GRAPH_FORMAT_ALIASES, GRAPH_FORMATS, TABLE_FORMATS
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
@@ -58,9 +58,10 @@ def command(
     from linker.api import Linker
 
     results = Linker.open(directory).results
-    if text == "-":
+    inputs = [STANDARD_INPUT] if text == "-" else []
+    if inputs:
         text = sys.stdin.buffer.read().decode(errors="surrogateescape")
-    with opened_output(output) as out:
+    with opened_output(output, directory, inputs) as out:
         if answer_format == "table" or (answer_format is None and out.isatty()):
             body = _readable(results.query(text, limits=limits))
         else:

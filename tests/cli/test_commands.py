@@ -1,4 +1,7 @@
+import bz2
+import gzip
 import json
+import lzma
 import os
 import pty
 import shutil
@@ -92,6 +95,8 @@ def test_bad_input_stores_nothing_and_spares_the_output_file(doser, sample_dir, 
         (["link", "{}", "missing.txt"], "missing.txt: No such file"),
         (["link", "nowhere", "Ulm"], "There is no linker at nowhere"),
         (["link", "{}", "Ulm", "-o", "no/where.jsonl"], "its folder does not exist"),
+        (["link", "{}", "AC/DC"], "echo AC/DC | doser link DIR -"),
+        (["build", "new", "https://kb.example/sparql"], "https://kb.example/sparql: SPARQL endpoints"),
         (["build", "new"], "needs RDF"),
     ],
 )
@@ -108,3 +113,63 @@ def test_help_imports_nothing_heavy(doser):
 
     assert "click" in imported
     assert not any(f" {name}\n" in imported for name in ("numpy", "flask", "rdflib", "gensim", "rich"))
+
+
+@pytest.mark.parametrize(
+    "arguments", [["link", "in.jsonl"], ["link", "-"], ["evaluate", "in.jsonl"], ["query", "-"]]
+)
+def test_the_output_never_replaces_an_input(doser, sample_dir, tmp_path, arguments):
+    given = Path(shutil.copy(DOCUMENTS, tmp_path / "in.jsonl"))
+
+    with given.open() as stdin:
+        done = doser(arguments[0], sample_dir, arguments[1], "-o", given, cwd=tmp_path, stdin=stdin)
+
+    assert "is also an input" in done.stderr
+    assert given.read_bytes() == DOCUMENTS.read_bytes()
+
+
+def test_the_output_never_replaces_a_part_of_the_linker(doser, sample_dir, tmp_path):
+    directory = shutil.copytree(sample_dir, tmp_path / "linker")
+
+    assert "belongs to the linker" in doser("export", directory, "-o", directory / "manifest.json").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "start"),
+    [("o.jsonl.gz", gzip, b"{"), ("o.ttl.bz2", bz2, b"@"), ("o.nt.XZ", lzma, b"<")],
+)
+def test_the_output_is_compressed_as_its_name_says(doser, sample_dir, tmp_path, name, module, start):
+    doser("link", sample_dir, "He left Ulm.", "-o", tmp_path / name)
+
+    assert module.decompress((tmp_path / name).read_bytes()).startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("data", "input_format"), [('{"text": "Ulm"}', "jsonl"), ("# A note\n@prefix a: <urn:a> .", "nif")]
+)
+def test_markup_on_standard_input_is_linked_as_text_only_on_request(doser, sample_dir, data, input_format):
+    refused = doser("link", sample_dir, "-", input=data)
+    asked = doser("link", sample_dir, "-", "--input-format", "text", input=data)
+
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert f"--input-format {input_format}" in refused.stderr
+    assert json.loads(asked.stdout)["text"] == data
+
+
+def test_top_bounds_the_ranking(doser, sample_dir):
+    given = '{"text": "Paris", "mentions": [{"start": 0, "end": 5}]}'
+
+    done = doser("link", sample_dir, "-", "--input-format", "jsonl", "--top", "2", input=given)
+
+    assert len(json.loads(done.stdout)["mentions"][0]["ranking"]) == 2
+
+
+def test_the_summary_lists_the_inputs_and_what_was_left_out(doser, build, turtle):
+    directory = build(':a rdfs:label "Alder" .').directory
+    trees = """ex:Tree a owl:Class ; rdfs:label "tree" . [] rdfs:label "Yew" .
+        :b a ex:Tree ; rdfs:label "Birch" . :c a ex:Tree ; rdfs:label "Cedar" ."""
+
+    shown = doser("build", directory, turtle(trees, "more.ttl"), "--remove", "kb.ttl").stderr
+
+    for part in ("kb.ttl (removed)", "more.ttl (added)", "schema/Tree", "1 have a name but no IRI"):
+        assert part in shown
