@@ -8,7 +8,9 @@ from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from corpora import DOMAINS, Data
+from excerpts import excerpt, sentences
 
 from linker.building.names import read_name_table
 from linker.index.corpus import Annotated
@@ -16,23 +18,35 @@ from linker.index.index import Index
 from linker.index.lexicon import Kind, Lexicon
 from linker.methods.adapting import folds, knowing
 from linker.methods.auto.features import FIRST_PASS, LATER_PASSES
+from linker.methods.auto.practice import described_documents
+from linker.methods.auto.thinning import thinned
 from linker.methods.auto.training import Lesson, teach
 from linker.methods.learning.fitting import Examples, Schedule, fit, new_network
 from linker.methods.spotting.evidence import FEATURES
 from linker.methods.spotting.spotter import count_cues, held_out_examples, observe, spotting_examples
 
 WEIGHTS = Path(__file__).parents[1] / "ontologies/weights/default.json"
-RANKER = Schedule(epochs=6, rate=0.02, pull=1e-4, blind=0.15)
-SPOTTER = Schedule(epochs=3, rate=0.02, pull=1e-4)
-HINGES = 32
+RANKER = Schedule(epochs=5, rate=0.02, pull=5e-5, blind=0.1)
+SPOTTER = Schedule(epochs=3, rate=0.02, pull=5e-5)
+HINGES = 64
 SMALL_CORPORA = (5, 10, 40)
-# The shares of a domain's weight. Most users have a KB alone, and a corpus is fitted to anyway.
-ALONE, SMALL_CORPUS, WHOLE_CORPUS, LISTED_NAMES = 1.0, 0.25, 0.25, 0.3
+EXCERPTS = (2, 2, 3, 3, 4, 6, 8, 12, 20, 60)
+"""In documents, whose entities make up one small KB."""
+SHARES = {
+    "KB alone": 1.0,
+    "short texts": 0.1,
+    "descriptions": 0.1,
+    "small KBs": 0.3,
+    "small corpus": 0.2,
+    "whole corpus": 0.2,
+    "listed names": 0.3,
+}
+"""Of a domain's weight. Most users have a KB alone, and a corpus is fitted to anyway."""
 
 
 @dataclass(frozen=True)
 class Situation:
-    """One way that a user might have a domain: with no corpus, a small one, a whole one, or names."""
+    """One way that a user might have a domain."""
 
     share: float
     lessons: list[Lesson]
@@ -40,34 +54,53 @@ class Situation:
 
 
 def situations(data: Data, benchmarks: Sequence[str]) -> list[Situation]:
-    alone, small, whole = (Situation(share, [], []) for share in (ALONE, SMALL_CORPUS, WHOLE_CORPUS))
-    found = [alone, small, whole]
+    found = {name: Situation(share, [], []) for name, share in SHARES.items()}
     for benchmark in benchmarks:
         print(f"Reading {benchmark}", file=sys.stderr)
         linker = data.linker(benchmark)
         index, corpus = linker.index, data.training_documents(benchmark, linker)
-        _add(alone, corpus, index, [])
+        thin = [thinned(index, seed) for seed in range(4)]
+        for number, variant in enumerate(thin):
+            _add(found["KB alone"], corpus[number :: len(thin)], variant, [])
+            for table in _name_tables(data, benchmark):
+                _add(found["listed names"], corpus[number :: 2 * len(thin)], _listing(variant, table), [])
+        _add(found["short texts"], list(sentences(corpus[::6])), thin[0], [])
+        _add_descriptions(found["descriptions"], index, 1500)
+        for seed, size in enumerate(EXCERPTS):
+            chosen = [corpus[n] for n in np.random.default_rng(seed).choice(len(corpus), size, replace=False)]
+            small, documents = excerpt(index, chosen, data.cache / "excerpts" / f"{benchmark}-{seed}", seed)
+            _add(found["small KBs"], [*documents, *sentences(documents)], small, [], weight=size**-0.5)
+            _add_descriptions(found["descriptions"], small, 30 * min(size, 10))
+        third = len(corpus) // 3
         for number, size in enumerate(SMALL_CORPORA):
-            known = corpus[number : len(corpus) // 3 : len(corpus) // 3 // size][:size]
+            known = corpus[number : third : third // size][:size]
             observed = [observe(*fold) for fold in folds(known, index)]
-            _add(
-                small,
-                corpus[len(corpus) // 3 + number :: len(SMALL_CORPORA)],
-                knowing(index, known),
-                observed,
-            )
-        parts = list(folds(corpus, index))
-        whole.lessons.extend(Lesson.of(*part) for part in parts)
-        whole.spotting.extend(held_out_examples([observe(*part) for part in parts]))
-        for table in _name_tables(data, benchmark):
-            found.append(Situation(LISTED_NAMES, [], []))
-            _add(found[-1], corpus[::2], _listing(index, table), [])
-    return found
+            others = corpus[third + number :: 2 * len(SMALL_CORPORA)]
+            _add(found["small corpus"], others, knowing(thin[number], known), observed)
+        parts = [
+            (documents[::2], thinned(rest, seed))
+            for seed, (documents, rest) in enumerate(folds(corpus, index))
+        ]
+        found["whole corpus"].lessons.extend(Lesson.of(*part) for part in parts)
+        found["whole corpus"].spotting.extend(held_out_examples([observe(*part) for part in parts]))
+    return list(found.values())
 
 
-def _add(situation: Situation, documents: Sequence[Annotated], index: Index, known: list) -> None:
-    situation.lessons.append(Lesson.of(documents, index))
-    situation.spotting.append(spotting_examples(observe(documents, index), count_cues(known)))
+def _add_descriptions(situation: Situation, index: Index, count: int) -> None:
+    if documents := described_documents(index, count, seed=0):
+        situation.lessons.append(Lesson.of(documents, index))
+
+
+def _add(
+    situation: Situation, documents: Sequence[Annotated], index: Index, known: list, weight: float = 1.0
+) -> None:
+    lesson, spotting = (
+        Lesson.of(documents, index),
+        spotting_examples(observe(documents, index), count_cues(known)),
+    )
+    if len(lesson.passes.slate.entities):
+        situation.lessons.append(replace(lesson, weights=lesson.weights * weight))
+    situation.spotting.append(replace(spotting, weights=spotting.weights * weight))
 
 
 def _name_tables(data: Data, benchmark: str) -> Iterator[Path]:

@@ -85,3 +85,8 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the real KBs in ../shared/data are not here")
     return folder
+
+
+@pytest.fixture(scope="session")
+def prefixes():
+    return PREFIXES

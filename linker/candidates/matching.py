@@ -22,10 +22,10 @@ from linker.index.index import Index
 from linker.index.lexicon import NIL, Kind, Lexicon
 from linker.index.words import Spelling
 
-MOST_CANDIDATES = 80
+MOST_CANDIDATES = 100
 _SENSES_OF_A_NEAR_MATCH = 12
 _SENSES_OF_AN_EXACT_MATCH = 300
-_WEAK_MATCHES_KEPT = 40
+_WEAK_MATCHES_KEPT = 35
 _PARENTS_OF_A_NEAR_MATCH = 3
 
 _BY_SPELLING = ("same_folded", "same_case", "same_verbatim", "is_label", "is_whole_name", "label_similarity")
@@ -148,10 +148,11 @@ class Matcher:
         fit[similarity == -1] = 0
         promise = fit + 0.05 * self._traits.fame[entities].sum(axis=1) + 0.3 * np.minimum(used, 1)
         kept = best_of_groups(queries, np.where(fit > 0, promise, -1), MOST_CANDIDATES)
-        rank = np.arange(len(kept)) - queries[kept].searchsorted(queries[kept])
         strong = similarity[kept] > 0.9 * group_max(queries, similarity, size)[queries[kept]]
+        weak_so_far = (~strong).cumsum()
+        rank = weak_so_far - np.append(0, weak_so_far)[queries[kept].searchsorted(queries[kept])]
         chosen = np.zeros(len(pairs), bool)
-        chosen[kept[(fit[kept] > 0) & (strong | (rank < _WEAK_MATCHES_KEPT))]] = True
+        chosen[kept[(fit[kept] > 0) & (strong | (rank <= _WEAK_MATCHES_KEPT))]] = True
         return chosen
 
 

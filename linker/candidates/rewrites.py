@@ -17,6 +17,7 @@ _EXPANSIONS_KEPT = 3
 _LONGER_MENTIONS_KEPT = 2
 _SHORT_WORD = 3
 _DOTTED = re.compile(r"(?:[A-Z][a-z]{0,5}\. ?){1,4}")
+_PERSON_OR_ORIGIN = re.compile(r"(?<=...)(?:(?:wo)?m[ae]n| based| born| led| backed| made| owned) $")
 _PIECE = re.compile(r"[^\s/-]+")
 _BRACKETED = re.compile(r" ?\([^()]*\)")
 
@@ -92,6 +93,8 @@ class Rewriter:
         """Return the KB's names that the key could be the demonym of."""
         if key in self._demonyms:
             return [place for place in self._demonyms[key] if key_of(place) in self._names.keys]
+        if (shorter := _PERSON_OR_ORIGIN.sub(" ", key)) != key:
+            return self.places(shorter) or ([self._prominent[shorter]] if shorter in self._prominent else [])
         roots = [
             key[: -len(ending) - 1] for ending in english()["demonym_endings"] if key.endswith(ending + " ")
         ]

@@ -23,7 +23,7 @@ from linker.index.lexicon import Lexicon, compact
 from linker.index.words import is_mark
 
 _POSTINGS_OF_A_PHRASE = 300
-_POSTINGS_OF_A_WORD = 50
+_POSTINGS_OF_A_WORD = 80
 _KEYS_BY_WORDS = 30
 _KEYS_BY_TRIGRAMS = 8
 _UNKNOWN_WORD_WEIGHT = 0.8

@@ -59,6 +59,19 @@ def look_up(keys: Ints, values: NDArray[Any], wanted: Ints) -> NDArray[Any]:
     return found
 
 
+def among(keys: Ints, wanted: Ints) -> Bools:
+    """Return whether each wanted key is one of the sorted `keys`."""
+    return places_in(keys, wanted) >= 0
+
+
+def places_in(keys: Ints, wanted: Ints) -> Ints:
+    """Return where each wanted key is among the sorted `keys`, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    return np.where(keys[places] == wanted, places, -1)
+
+
 def group_sum(groups: Ints, values: NDArray[Any], size: int) -> Floats:
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
 
@@ -75,6 +88,22 @@ def best_of_groups(groups: Ints, scores: NDArray[Any], limit: int) -> Ints:
     ordered = groups[order]
     rank = np.arange(len(order)) - ordered.searchsorted(ordered)
     return order[rank < limit]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Sums by sparse integer codes."""
+
+    codes: Ints
+    sums: Floats
+
+    @classmethod
+    def of(cls, codes: Ints, weights: Floats) -> Self:
+        distinct_codes, places = numbered(codes)
+        return cls(distinct_codes, group_sum(places, weights, len(distinct_codes)))
+
+    def __getitem__(self, codes: Ints) -> Floats:
+        return look_up(self.codes, self.sums, codes)
 
 
 @dataclass(frozen=True, slots=True)

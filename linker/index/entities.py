@@ -51,7 +51,8 @@ class Entities:
 
     def prior(self, entities: Ints) -> Floats:
         """Return the thesis's entity prior (6.3.1), unnormalised, with any stated popularity added."""
-        return self.popularity[entities].clip(min=0) + self.graph.lengths(entities) + 1.0
+        prior: Floats = self.popularity[entities].clip(min=0) + self.graph.lengths(entities) + 1.0
+        return prior
 
     def prominence(self) -> Floats:
         """Return every entity's log prior, scaled from 0 to 1."""

@@ -2,7 +2,7 @@
 
 import itertools
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Self
@@ -13,7 +13,7 @@ from marisa_trie import Trie
 from linker.index.arrays import Bools, Floats, Ints, Ragged, group_max, group_sum, offsets_of, run_starts
 from linker.index.synonymy import Omissions
 from linker.index.trigrams import Trigrams
-from linker.index.words import is_mark, spell
+from linker.index.words import checksum, is_mark, spell
 
 NIL = -1
 """The entity of a name that an annotator found in no KB."""
@@ -49,6 +49,11 @@ def compact(key: str) -> str:
     return "".join(words)
 
 
+def bag_code(words: Iterable[str]) -> int:
+    ordered = " ".join(sorted(words))
+    return checksum(ordered) << 31 ^ checksum(ordered[::-1])
+
+
 @dataclass(frozen=True, slots=True)
 class Lexicon:
     """A key has senses: one for each spelling of it that names an entity, the likeliest entity first."""
@@ -73,7 +78,12 @@ class Lexicon:
     word_weights: Floats
     """From 0 to 1: low for a word that is frequent among the keys, or that synonyms often do without."""
     word_marks: Bools
+    word_heads: Ints
+    """How many keys of several words end with each word."""
     key_weights: Floats
+    bag_codes: Ints
+    """Sorted codes of the keys' words, whatever their order."""
+    bag_keys: Ints
     trigrams: Trigrams
 
     @classmethod
@@ -116,8 +126,14 @@ class Lexicon:
         word_weights *= 1 - 0.8 * np.sqrt(Omissions.of(senses, key_words, len(words)).droppable())
         word_marks = np.zeros(len(words), bool)
         word_marks[[number for word, number in word_ids.items() if is_mark(word)]] = True
+        bag_codes = np.array([bag_code(key) for key in split], np.int64)
+        bag_keys = bag_codes.argsort(kind="stable").astype(np.int32)
+        heads = key_words.values[key_words.offsets[1:] - 1][key_words.lengths() > 1]
         return cls(
             keys=keys,
+            bag_codes=bag_codes[bag_keys],
+            bag_keys=bag_keys,
+            word_heads=np.bincount(heads, minlength=len(words)).astype(np.int32),
             senses=senses,
             word_marks=word_marks,
             capitals=rows[kept, 5].astype(np.uint8),
@@ -134,6 +150,16 @@ class Lexicon:
             key_weights=group_sum(owners, word_weights[key_words.values], len(keys)).astype(np.float32),
             trigrams=Trigrams.of(by_id),
         )
+
+    def loosely(self, words: Sequence[str]) -> int:
+        """Return a key that has these words but for spaces or order, or -1."""
+        if (number := self.compacts.get(compact(" ".join(words)))) is not None:
+            return int(self.compact_keys[number][0])
+        if len(words) > 1:
+            place = self.bag_codes.searchsorted(code := bag_code(words))
+            if place < len(self) and self.bag_codes[place] == code:
+                return int(self.bag_keys[place])
+        return -1
 
     def __len__(self) -> int:
         return len(self.senses)

@@ -1,5 +1,6 @@
 """Where the keys of a lexicon stand in a text."""
 
+from collections.abc import Iterable
 from itertools import accumulate
 
 import numpy as np
@@ -15,13 +16,18 @@ _REACH = 120
 def occurrences(text: Text, lexicon: Lexicon) -> Ints:
     """Return a row of (first word, number of words, key) for each match, in the order of the text."""
     if id(lexicon) not in text.found:
-        joined = " ".join(text.stems) + " "
-        starts = accumulate((len(stem) + 1 for stem in text.stems), initial=0)
-        prefixes = lexicon.keys.iter_prefixes_with_ids
-        found = [
-            (first, key.count(" "), number)
-            for first, start in enumerate(starts if len(lexicon) else ())
-            for key, number in prefixes(joined[start : start + _REACH])
-        ]
-        text.found[id(lexicon)] = np.array(found, np.int64).reshape(-1, 3)
+        text.found[id(lexicon)] = keys_among(text.stems, range(len(text.stems)), lexicon)
     return text.found[id(lexicon)]
+
+
+def keys_among(stems: list[str], firsts: Iterable[int], lexicon: Lexicon) -> Ints:
+    """Return the same rows for the matches that begin at the given words."""
+    joined, prefixes = " ".join(stems) + " ", lexicon.keys.iter_prefixes_with_ids
+    lengths = list(accumulate(map(len, stems), initial=0))
+    found = [
+        value
+        for first in (firsts if len(lexicon) else ())
+        for key, number in prefixes(joined[lengths[first] + first : lengths[first] + first + _REACH])
+        for value in (first, key.count(" "), number)
+    ]
+    return np.array(found, np.int64).reshape(-1, 3)

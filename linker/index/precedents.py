@@ -9,9 +9,10 @@ import numpy as np
 from linker.index.arrays import Floats, Ints, Ragged, group_sum, numbered, offsets_of
 from linker.index.corpus import Annotated
 from linker.index.everyday import EverydayWords
+from linker.index.surroundings import Surroundings
 from linker.index.terms import Bags
+from linker.index.text import Text
 from linker.index.traits import Traits
-from linker.index.words import key_of
 
 _DOCUMENT_TERMS = 150
 _LEAST_DOCUMENTS_PER_LINK = 3
@@ -31,12 +32,13 @@ class Precedents:
     """How many documents have each of `entities`."""
     links: Ints
     overall_shares: Floats
+    surroundings: Surroundings
 
     @classmethod
     def of(cls, corpus: Sequence[Annotated], traits: Traits, everyday: EverydayWords) -> Self:
         size = len(corpus)
-        texts = (key_of(document.text).split() for document in corpus)
-        bags = Bags.of_texts(np.arange(size), texts, size, _DOCUMENT_TERMS, everyday)
+        texts = [Text(document.text) for document in corpus]
+        bags = Bags.of_texts(np.arange(size), (text.stems for text in texts), size, _DOCUMENT_TERMS, everyday)
         terms, term_of = numbered(bags.terms.values)
         by_term = np.lexsort((-bags.weights, term_of))
         annotated = Ragged.of_rows([sorted(set(document.entity_sequence())) for document in corpus])
@@ -49,6 +51,7 @@ class Precedents:
         kept = np.bincount(link_of)[link_of] >= _LEAST_DOCUMENTS_PER_LINK
         link_offsets = offsets_of(np.bincount(pairs[kept] >> 32, minlength=size))
         return cls(
+            surroundings=Surroundings.of(corpus, texts, traits),
             terms=terms,
             term_documents=Ragged(offsets_of(np.bincount(term_of)), bags.terms.owners()[by_term]),
             term_weights=bags.weights[by_term],

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged, distinct, look_up, numbered, run_starts, spans
+from linker.index.arrays import Floats, Ints, Ragged, among, distinct, numbered, run_starts, spans
 
 _LARGEST_SWAP_GROUP = 8
 """More names of one entity that differ in just one word are a list of members, not synonyms."""
@@ -42,7 +42,7 @@ class Omissions:
 
     def droppable(self) -> Floats:
         """For each word, how often a name without it names the same entity: high for "syndrome"."""
-        dropped = look_up(self.wholes, np.ones(len(self.wholes), bool), self.remainders)
+        dropped = among(self.wholes, self.remainders)
         times = _entities_per_word(self.entities[dropped], self.words[dropped], len(self.chances))
         return times / (self.chances + _UNSEEN)
 

@@ -67,17 +67,20 @@ class Thesaurus:
             Trigrams.of([word + " " for word in words]),
         )
 
-    def variants(self, word: str, number: int | None) -> dict[str, float]:
-        """Return the word and its stand-ins, with likenesses from 0 to 1. `number` is its id, if any."""
+    def relatives(self, word: str) -> dict[str, float]:
+        """Return the words with the same root, the most alike first."""
         roots = (root for root in map(self.roots.get, _roots(word)) if root is not None)
-        related = {self.words[other] for root in roots for other in self.root_words[root].tolist()}
+        related = {self.words[other] for root in roots for other in self.root_words[root].tolist()} - {word}
         likeness = [
-            (2 * Prefix.similarity(word, other) / (len(word) + len(other)), other)
-            for other in related - {word}
+            (2 * Prefix.similarity(word, other) / (len(word) + len(other)), other) for other in related
         ]
-        found = {
+        return {
             other: 0.92 * alike**1.5 for alike, other in sorted(likeness, reverse=True)[:_RELATIVES_PER_WORD]
         }
+
+    def variants(self, word: str, number: int | None) -> dict[str, float]:
+        """Return the word and its stand-ins, with likenesses from 0 to 1. `number` is its id, if any."""
+        found = self.relatives(word)
         if number is not None:
             rows = slice(*self.equivalents.offsets[number : number + 2].tolist())
             pairs = zip(

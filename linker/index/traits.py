@@ -83,8 +83,13 @@ class Traits:
             prominent_labels=Strings.of(entities.labels.take(prominent)),
         )
 
+    def smallness(self) -> float:
+        """Return 0 for a KB of 30,000 entities or more, and 1 for one of 30."""
+        return max(0.0, float(np.log10(30_000 / len(self.fame))) / 3)
+
     def channels(self, links: Ints) -> Ints:
-        return np.add(links >= self.channel_starts[0], links >= self.channel_starts[1], dtype=np.int64)
+        channels: Ints = np.add(*(links >= start for start in self.channel_starts), dtype=np.int64)
+        return channels
 
 
 def _fame(values: Ints | Floats) -> Floats:

@@ -16,7 +16,8 @@ _GREEK = r"\p{Greek}µ"
 _POSSESSIVE = r"(?<=\w ?['’])[sS]\b"
 # Letters and digits part, as do Latin and Greek, so that "IL1β" and "IL-1 beta" are the same words.
 _WORD_SHAPES = (
-    rf"(?!{_POSSESSIVE})[\p{{L}}--[{_UNSPACED}{_GREEK}]][[\p{{L}}\p{{M}}]--[{_UNSPACED}{_GREEK}]]*",
+    rf"(?!{_POSSESSIVE})[\p{{L}}--[{_UNSPACED}{_GREEK}]][[\p{{L}}\p{{M}}]--[{_UNSPACED}{_GREEK}]]*"
+    r"(?:\+\+|#(?!\w))?",  # C++ and C# are not C
     r"\p{N}+",
     rf"[\p{{L}}&&[{_UNSPACED}]]\p{{M}}*",
     rf"[\p{{L}}&&[{_GREEK}]][[\p{{L}}&&[{_GREEK}]]\p{{M}}]*",

@@ -9,10 +9,12 @@ from kb_store.progress import Progress
 from linker.index.corpus import Annotated, annotated_names
 from linker.index.index import Index
 from linker.index.lexicon import Lexicon
-from linker.index.network import Models, Ranker, SpottingModel
+from linker.index.network import Models, Network, Ranker, SpottingModel
 from linker.index.precedents import Precedents
-from linker.methods.auto.practice import practice_documents
+from linker.methods.auto.practice import described_documents, practice_documents
+from linker.methods.auto.thinning import thinned
 from linker.methods.auto.training import Lesson, teach
+from linker.methods.learning.features import Features
 from linker.methods.learning.fitting import Examples, Schedule, fit
 from linker.methods.spotting.evidence import FEATURES
 from linker.methods.spotting.spotter import count_cues, held_out_examples, observe
@@ -20,8 +22,9 @@ from linker.methods.spotting.spotter import count_cues, held_out_examples, obser
 _FOLDS = 5
 _PRACTICE_DOCUMENTS = 600
 _ENTITIES_PER_PRACTICE_DOCUMENT = 20
-_PRACTICE = Schedule(epochs=2, rate=0.005, pull=1.0)
-"""Held close to the shipped weights, which have seen real text."""
+_PRACTICE = Schedule(epochs=2, rate=0.005, pull=0.02)
+_SHARE_OF_PRACTICE = 0.35
+"""The weights go only this far towards what made-up documents suggest: the shipped ones saw real text."""
 _TRUST_IN_SHIPPED_WEIGHTS = 5
 """Divided by the number of examples, it is the pull: a small corpus moves the weights little."""
 _MOST_TEXT = 4_000_000
@@ -34,14 +37,17 @@ def adapted_to_kb(models: Models, index: Index, seed: int) -> Models:
         return models
     documents, hidden = practice_documents(index, count, seed)
     alone = replace(knowing(index, []), listed_names=Lexicon.of([], index.entities.prominence()))
-    return replace(models, ranker=_tuned(models.ranker, [Lesson.of(documents, alone, hidden)], _PRACTICE))
+    lessons = [Lesson.of(documents, alone, hidden)]
+    if described := described_documents(index, count, seed):
+        lessons.append(Lesson.of(described, alone))
+    return replace(models, ranker=_tuned(models.ranker, lessons, _PRACTICE, _SHARE_OF_PRACTICE))
 
 
 def fitted_to_corpus(models: Models, index: Index, corpus: Sequence[Annotated], progress: Progress) -> Models:
     lessons, observed = [], []
     for number, (documents, unknowing) in enumerate(folds(corpus, index)):
         progress("Learning from the corpus", number, _FOLDS + 1)
-        lessons.append(Lesson.of(documents, unknowing))
+        lessons.append(Lesson.of(documents, thinned(unknowing, number)))
         observed.append(observe(documents, unknowing))
     progress("Learning from the corpus", _FOLDS, _FOLDS + 1)
     ranker = _tuned(
@@ -58,15 +64,15 @@ def _schedule(examples: int, epochs: int) -> Schedule:
     return Schedule(epochs, rate=0.01, pull=_TRUST_IN_SHIPPED_WEIGHTS / max(examples, 1))
 
 
-def _tuned(ranker: Ranker, lessons: Sequence[Lesson], schedule: Schedule) -> Ranker:
+def _tuned(ranker: Ranker, lessons: Sequence[Lesson], schedule: Schedule, share: float = 1.0) -> Ranker:
     starts = (ranker.first, ranker.second, ranker.third)
     lessons = [lesson for lesson in lessons if len(lesson.passes.slate.entities)]
-    if not lessons:
-        return ranker
-    return teach(
-        lessons,
-        lambda number, features, examples: fit(starts[number], features, examples, schedule, is_new=False),
-    )
+
+    def learn(number: int, features: Features, examples: Examples) -> Network:
+        start, fitted = starts[number], fit(starts[number], features, examples, schedule, is_new=False)
+        return Network(*(a + share * (b - a) for a, b in zip(start.parts(), fitted.parts(), strict=True)))
+
+    return teach(lessons, learn) if lessons else ranker
 
 
 def knowing(index: Index, corpus: Sequence[Annotated]) -> Index:

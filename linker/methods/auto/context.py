@@ -9,22 +9,27 @@ from linker.index.arrays import (
     Floats,
     Ints,
     Ragged,
+    Tally,
+    among,
     best_of_groups,
     distinct,
     group_max,
     group_sum,
     look_up,
+    places_in,
 )
 from linker.index.index import Index
 from linker.index.lexicon import Case, Kind
 from linker.index.occurrences import occurrences
+from linker.index.surroundings import cues_around
 from linker.index.terms import Bags, term
 from linker.index.traits import CHANNELS, LABEL_WORD, NEIGHBOUR, TYPE
-from linker.methods.auto.links import Links, Tally
+from linker.methods.auto.links import Links
 from linker.methods.auto.slate import Slate
 
 _SENSES_OF_A_NAMED_THING = 3
 _SIMILAR_DOCUMENTS = 8
+_SPANS_READ = 4
 _DOCUMENTS_OF_A_TERM = 30
 
 
@@ -40,8 +45,10 @@ def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Float
         links.spoken / np.array([max(key.count(" "), 1) for key in slate.keys])[slate.forms]
     )
     columns["label_unspoken"] = np.log1p(links.cell_rarity[LABEL_WORD :: len(CHANNELS)])
+    sizes = np.array([len(found) for found in stems])[slate.passage_of_row]
+    columns["brevity"] = 20 / (sizes + 10.0)
     # A word shared with a short text says more than one shared with a long text.
-    brevity = (100 / (np.array([len(found) for found in stems]) + 10.0))[slate.passage_of_row] ** 0.35
+    brevity = (100 / (sizes + 10.0)) ** 0.35
     for name, bags in (("description", index.traits.descriptions), ("name_words", index.traits.name_words)):
         overlap, own = _overlap(slate, bags, passage_terms, form_terms)
         overlap *= brevity
@@ -49,6 +56,10 @@ def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Float
             own / np.bincount(form_terms >> 32, minlength=len(slate.keys)).clip(min=1)[slate.forms]
         )
         columns |= {name: np.sqrt(overlap), f"{name}_share": overlap / (slate.highest(overlap) + 0.15)}
+    # Only a text that says something can fail to echo the description.
+    others = sizes - np.array([key.count(" ") for key in slate.keys])[slate.forms]
+    silent = (columns["description"] + columns["name_words"]) < 0.15
+    columns["unechoed"] = columns["described"] * silent * (others / 5).clip(0, 1) * columns["brevity"]
     return (
         columns
         | _named_columns(slate, links, index, ranges)
@@ -65,11 +76,9 @@ def _overlap(slate: Slate, bags: Bags, passage_terms: Ints, form_terms: Ints) ->
     """Return the weight of each candidate's terms around the mention, and the number within it."""
     rows, places = bags.terms.places(slate.entities)
     terms = bags.terms.values[places]
-    hits = look_up(
-        passage_terms, np.ones(len(passage_terms), bool), (slate.passage_of_row << 32)[rows] | terms
-    )
+    hits = among(passage_terms, (slate.passage_of_row << 32)[rows] | terms)
     rows, places, terms = rows[hits], places[hits], terms[hits]
-    own = look_up(form_terms, np.ones(len(form_terms), bool), slate.forms[rows] << 32 | terms)
+    own = among(form_terms, slate.forms[rows] << 32 | terms)
     return group_sum(rows, bags.weights[places] * ~own, len(slate.entities)), group_sum(
         rows, own, len(slate.entities)
     )
@@ -144,8 +153,8 @@ def _free_names(passage: Passage, words: tuple[int, int], index: Index) -> list[
 def _precedent_columns(slate: Slate, links: Links, index: Index, passage_terms: Ints) -> dict[str, Floats]:
     """Let the corpus's most similar documents vote, for entities and for what entities have in common."""
     known, size = index.precedents, len(slate.entities)
-    term_rows = look_up(known.terms, np.arange(1, len(known.terms) + 1), passage_terms & 0xFFFFFFFF)
-    passages, term_rows = passage_terms[term_rows > 0] >> 32, term_rows[term_rows > 0] - 1
+    term_rows = places_in(known.terms, passage_terms & 0xFFFFFFFF)
+    passages, term_rows = passage_terms[term_rows >= 0] >> 32, term_rows[term_rows >= 0]
     owners, places = known.term_documents.places(term_rows, _DOCUMENTS_OF_A_TERM)
     cosines = Tally.of(
         passages[owners] << 32 | known.term_documents.values[places], known.term_weights[places] ** 2
@@ -175,4 +184,25 @@ def _precedent_columns(slate: Slate, links: Links, index: Index, passage_terms: 
             f"{name}_types": mean[:, TYPE],
             f"{name}_words": mean[:, LABEL_WORD],
         }
+    cues = (
+        [
+            sorted(
+                {
+                    cue
+                    for span in form.spans[:_SPANS_READ]
+                    for cue in cues_around(passage.text, span.start, span.end)
+                }
+            )
+            for passage in slate.passages
+            for form in passage.forms
+        ]
+        if len(known)
+        else [[]] * len(slate.keys)
+    )
+    affinity = links.mean(
+        known.surroundings.affinity(
+            Ragged.of_rows(cues), slate.forms[links.rows], links.in_passage & 0xFFFFFFFF
+        )
+    )
+    columns |= zip(("setting_neighbours", "setting_types", "setting_words"), affinity.T, strict=True)
     return columns

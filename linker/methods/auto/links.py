@@ -5,26 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged, distinct, group_sum, look_up, numbered
+from linker.index.arrays import Floats, Ints, Ragged, among, distinct, group_sum
 from linker.index.index import Index
 from linker.index.traits import CHANNELS, NEIGHBOUR
 from linker.methods.auto.slate import Slate
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """Sums by sparse integer codes."""
-
-    codes: Ints
-    sums: Floats
-
-    @classmethod
-    def of(cls, codes: Ints, weights: Floats) -> Self:
-        distinct_codes, places = numbered(codes)
-        return cls(distinct_codes, group_sum(places, weights, len(distinct_codes)))
-
-    def __getitem__(self, codes: Ints) -> Floats:
-        return look_up(self.codes, self.sums, codes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +36,7 @@ class Links:
             [[vocabulary[w] for w in key.split() if w in vocabulary] for key in slate.keys]
         )
         own = distinct(words.owners().astype(np.int64) << 32 | (words.values + traits.channel_starts[1]))
-        kept = ~look_up(own, np.ones(len(own), bool), (slate.forms << 32)[rows] | links)
+        kept = ~among(own, (slate.forms << 32)[rows] | links)
         spoken = group_sum(rows, ~kept, len(slate.entities))
         rows, links = rows[kept], links[kept]
         channels, rarity = traits.channels(links), traits.link_weights[links]

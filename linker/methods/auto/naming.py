@@ -9,7 +9,17 @@ from linker.candidates.abbreviations import defined_abbreviations
 from linker.candidates.matching import COLUMNS, QUERY_COLUMNS, Matcher
 from linker.candidates.passages import Form, Passage
 from linker.candidates.rewrites import Rewrite, Rewriter
-from linker.index.arrays import Bools, Floats, Ints, best_of_groups, distinct, group_max, look_up, numbered
+from linker.index.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    among,
+    best_of_groups,
+    distinct,
+    group_max,
+    look_up,
+    numbered,
+)
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME
 from linker.index.words import Spelling, spell
@@ -45,7 +55,7 @@ class Naming:
             use_forms[owners] * len(Rewrite) + kinds, similarity, len(forms) * len(Rewrite)
         )
         is_free = np.array([form.given is None for form in forms])[pairs >> 32]
-        kept = np.where(is_free, matches.wanted[rows], look_up(given, np.ones(len(given), bool), pairs))
+        kept = np.where(is_free, matches.wanted[rows], among(given, pairs))
         kept &= similarity > _LEAST_SIMILARITY[kinds]
         if allowed is not None:
             kept &= allowed[pairs & 0xFFFFFFFF]
@@ -121,6 +131,10 @@ class Naming:
                 (self._index.entities.popularity[slate.entities] >= 0) * is_rival
             ),
             "label_rival": slate.highest(slate.columns["is_label"]),
+            "conflict": 2
+            * (1 - np.maximum(slate.columns["query_share"], slate.columns["name_share"])).clip(min=0)
+            * (1 - slate.columns["edit"] ** 8),
+            "smallness": np.full(len(gap), self._index.traits.smallness()),
             "rivals": np.log(rivals) / 2,
             "sole_match": is_rival / rivals,
             "corpus_size": np.full(len(gap), np.log1p(len(precedents)) / 6),

@@ -14,7 +14,7 @@ from linker.methods.learning.features import probabilities
 
 MOST_FORMS = 300
 _MOST_FINALISTS = 30
-_LEAST_ODDS_OF_A_FINALIST = 0.002
+_LEAST_ODDS_OF_A_FINALIST = 0.001
 """Against the form's best candidate."""
 
 

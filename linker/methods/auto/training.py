@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from linker.candidates.passages import Span, passages_of
-from linker.index.arrays import Floats, Ints, look_up
+from linker.index.arrays import Floats, Ints, among
 from linker.index.corpus import Annotated
 from linker.index.index import Index
 from linker.index.network import Network, Ranker
@@ -51,7 +51,7 @@ class Lesson:
 
     def examples(self) -> Examples:
         slate = self.passes.slate
-        right = look_up(self.right, np.ones(len(self.right), bool), slate.forms << 32 | slate.entities)
+        right = among(self.right, slate.forms << 32 | slate.entities)
         return Examples.of(self.passes.features, slate.forms, right, self.weights)
 
 

@@ -1,7 +1,8 @@
 """What speaks for each proposed span: its looks, the names that it matches, and cues to look up."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,24 +15,28 @@ from linker.index.lexicon import Case, Kind
 from linker.index.text import Text
 from linker.index.words import checksum, spell
 from linker.methods.learning.features import Features
-from linker.methods.spotting.proposals import Proposal, Reading
+from linker.methods.spotting.proposals import Proposal, proposals
+from linker.methods.spotting.reading import CONTENT_WORD, FUNCTION_WORD, Reading, WordFacts
 
 CUES = ("key", "first", "last", "ending", "before", "after", "edge", "neighbour", "ancestor", "type")
 """What a span has in common with others, of which a corpus can say how many were mentions."""
 _LOOKS = """
     ~lower ~capitalised ~acronym ~several_words ~opens ~mixed ~shouting -commonness -least_commonness +length
     -capital_before -capital_after -joined_before -joined_after -also_lower +also_proper +defined +dotted
+    +headship +first_familiarity +least_familiarity -head_after -modifier_before ~words
+    -inflected -punctuated -weak_start
     +demonym +part_of_a_name"""
 FEATURES = Features.of(
     {
         "looks": _LOOKS,
         "names": """
-            ~crowding +known +same_case +same_folded +same_verbatim +is_label +is_whole_name -lacks_capitals
+            ~smallness ~crowding +known +same_case +same_folded +same_verbatim +is_label +is_whole_name -lacks_capitals
             -lacks_acronym +prominence +popularity +degree +name_count +senses -nested +nests +listed""",
         "corpus": "~corpus_size +annotated -nested_in_annotated " + " ".join(f"+{cue}_odds" for cue in CUES),
     }
 )
 _SENSES_READ = 12
+_PUNCTUATED = re.compile(r'[,:] |\w{4}\. |"')
 _DOTTED = re.compile(r"(?:[A-Z][a-z]{0,5}\. ?)+")
 
 
@@ -46,21 +51,29 @@ class Evidence:
     columns: dict[str, Floats]
     cues: Ints
     """A code for each of CUES."""
+    definitions: Ints
+    """Rows of (a short form's row, a row that ends where its long form does)."""
 
     @classmethod
-    def of(cls, texts: Sequence[Text], index: Index, rewriter: Rewriter) -> Self:
-        rows, looks, cues, checksums = [], [], [], []
+    def of(
+        cls, texts: Sequence[Text], index: Index, rewriter: Rewriter, facts: Callable[[str], WordFacts]
+    ) -> Self:
+        rows: list[tuple[int, ...]] = []
+        looks, cues, checksums, definitions = [], [], [], []
         for number, text in enumerate(texts):
-            reading = Reading(text, index)
-            proposals = reading.proposals()
+            reading = Reading(text, facts)
+            proposed = proposals(reading, index)
             name_parts = {
                 text.stems[p.last - 1]
-                for p in proposals
+                for p in proposed
                 if p.last - p.first > 1 and max(p.keys) >= 0 and reading.capital[p.last - 1]
             }
-            for proposal in proposals:
+            definitions += [
+                (len(rows) + short, len(rows) + long) for short, long in _definitions(reading, proposed)
+            ]
+            for proposal in proposed:
                 start, end = text.starts[proposal.first], _end(reading, proposal, rewriter)
-                surface = text.string[start:end]
+                surface = " ".join(text.string[start:end].split())
                 spelling = spell(surface)
                 rows.append((number, start, end, proposal.last - proposal.first, *proposal.keys))
                 is_demonym = surface[0].isupper() and bool(rewriter.places(spelling.key))
@@ -74,7 +87,27 @@ class Evidence:
         columns |= _name_columns(index, table[:, 4:], np.array(checksums, np.uint32).reshape(-1, 3), columns)
         columns |= _nesting_columns(table, columns)
         codes = np.column_stack([np.array(cues, np.int64).reshape(-1, 7), _entity_cues(index, table[:, 4])])
-        return cls(table[:, 0], table[:, 1:3], table[:, 3], columns, np.arange(len(CUES)) << 32 | codes)
+        return cls(
+            table[:, 0],
+            table[:, 1:3],
+            table[:, 3],
+            columns,
+            np.arange(len(CUES)) << 32 | codes,
+            np.array(definitions, np.int64).reshape(-1, 2),
+        )
+
+
+def _definitions(reading: Reading, proposals: list[Proposal]) -> Iterator[tuple[int, int]]:
+    text, ending_at, long_ends, shorts = reading.text, defaultdict(list), {}, []
+    for row, proposal in enumerate(proposals):
+        ending_at[proposal.last].append(row)
+        if proposal.abbreviation == text.string[text.starts[proposal.first] : text.ends[proposal.last - 1]]:
+            shorts.append((row, proposal.abbreviation))
+        elif proposal.abbreviation:
+            long_ends.setdefault(proposal.abbreviation, proposal.last)
+    return (
+        (row, long) for row, short in shorts if short in long_ends for long in ending_at[long_ends[short]]
+    )
 
 
 def _end(reading: Reading, proposal: Proposal, rewriter: Rewriter) -> int:
@@ -96,7 +129,7 @@ def _looks(reading: Reading, proposal: Proposal, surface: str) -> tuple[float, .
     first, last, text = proposal.first, proposal.last, reading.text
     commonness, has_next = reading.commonness[first:last], last < len(text.words)
     before, after = text.gaps[first] if first else "\n", text.gaps[last] if has_next else "\n"
-    is_upper = surface.isupper()
+    is_upper, facts = surface.isupper(), reading.facts
     return (
         surface.islower(),
         reading.capital[first],
@@ -121,16 +154,24 @@ def _looks(reading: Reading, proposal: Proposal, surface: str) -> tuple[float, .
         after == "-",
         reading.capital[first] and all(stem in reading.lower_stems for stem in text.stems[first:last]),
         reading.capital[first] and text.stems[first] in reading.proper_stems,
-        proposal.is_defined,
+        proposal.abbreviation is not None,
         surface.endswith("."),
+        facts[last - 1].headship,
+        facts[first].familiarity,
+        min(word.familiarity for word in facts[first:last]),
+        facts[last].headship if after in (" ", "-") else 0,
+        facts[first - 1].familiarity if before == " " and facts[first - 1].commonness < CONTENT_WORD else 0,
+        min(last - first, 5) / 3,
+        proposal.is_inflected,
+        last - first > 1 and bool(_PUNCTUATED.search(surface)),
+        last - first > 1 and not reading.capital[first] and commonness[0] > FUNCTION_WORD,
     )
 
 
 def _word_cues(reading: Reading, proposal: Proposal, key: str, surface: str) -> list[int]:
     first, last, text = proposal.first, proposal.last, reading.text
     case = "U" if surface.isupper() else "C" if reading.capital[first] else "l"
-    before = text.gaps[first].strip()[-1:] or (text.stems[first - 1] if first else "")
-    after = text.gaps[last].strip()[:1] or (text.stems[last] if last < len(text.stems) else "")
+    before, after = text.neighbours(first, last)
     edge = f"{text.gaps[first][-2:]}|{text.gaps[last][:2]}|{proposal.keys[0] >= 0}"
     words = (
         key,
@@ -174,20 +215,19 @@ def _name_columns(index: Index, keys: Ints, checksums: Ints, looks: dict[str, Fl
     def any_sense(values: Numbers) -> Floats:
         return group_max(owners, values, size)
 
-    known, fame = (
-        any_sense(kinds != Kind.COMMA_HEAD),
-        index.traits.fame[entities] * (entities >= 0)[:, None] / 3,
-    )
+    is_known = any_sense(kinds != Kind.COMMA_HEAD)
+    fame = index.traits.fame[entities] * (entities >= 0)[:, None] / 3
     return {
         "crowding": np.full(size, index.traits.crowding),
-        "known": known,
+        "smallness": np.full(size, index.traits.smallness()),
+        "known": is_known,
         "same_folded": any_sense(same[:, 0]),
         "same_case": any_sense(same[:, 1]),
         "same_verbatim": any_sense(same[:, 2]),
         "is_label": any_sense(kinds == Kind.LABEL),
         "is_whole_name": any_sense(kinds <= Kind.ALIAS),
-        "lacks_capitals": looks["lower"] * known * (1 - any_sense(capitals == Case.LOWER)),
-        "lacks_acronym": (1 - looks["acronym"]) * known * (1 - any_sense(capitals != Case.UPPER)),
+        "lacks_capitals": looks["lower"] * is_known * (1 - any_sense(capitals == Case.LOWER)),
+        "lacks_acronym": (1 - looks["acronym"]) * is_known * (1 - any_sense(capitals != Case.UPPER)),
         "prominence": any_sense(fame.mean(axis=1) * (kinds != Kind.ALIAS)),
         "popularity": any_sense(fame[:, 0]),
         "degree": any_sense(fame[:, 1]),

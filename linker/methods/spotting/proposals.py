@@ -1,116 +1,131 @@
-"""The stretches of a text that might be mentions, each with what can be seen of it in the text."""
+"""The stretches of a text that might be mentions."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from linker.candidates.abbreviations import defined_abbreviations
 from linker.index.index import Index
-from linker.index.lexicon import compact
-from linker.index.occurrences import occurrences
-from linker.index.text import Text
+from linker.index.occurrences import keys_among, occurrences
+from linker.index.words import WORD
+from linker.methods.spotting.reading import CONTENT_WORD, FUNCTION_WORD, Reading
 
-FUNCTION_WORD = 0.72
-"""The commonness above which a word in lower case, or at the start of a sentence, names nothing."""
+_LEAST_HEADSHIP = 0.35
+_LONGEST_PHRASE = 4
 _LONGEST_RUN = 6
-_BREAK = re.compile(r"\n|[!?;:]\s|\w?\.\s\s|\"")
-_SENTENCE_END = re.compile(r"[.!?:]\W|\n|[\"“]$")
-_JOINERS = ("", "-", "/", ".")
+_BREAK = re.compile(r"\n\s*\n|[!?;]\s|\t|。")
+_FIRST_UNSPACED_SCRIPT = "\u0e00"
+
+Words = tuple[int, int]
+"""The first word and, exclusive, the last."""
 
 
 @dataclass(slots=True)
 class Proposal:
     first: int
     last: int
-    """Exclusive, in words."""
-    keys: list[int] = field(default_factory=lambda: [-1, -1, -1])
-    """In the KB's, the listed and the corpus's names."""
-    is_defined: bool = False
-    """The text gives it an abbreviation, or as one."""
+    keys: list[int]
+    """In the KB's, the listed and the corpus's names; -1 where there is none."""
+    is_inflected: bool = False
+    abbreviation: str | None = None
+    """The short form, if the text defines one and this is it or its long form."""
 
 
-class Reading:
-    """One text, as the spotter sees it."""
-
-    def __init__(self, text: Text, index: Index) -> None:
-        self.text, self._index = text, index
-        self.commonness = list(map(index.everyday_words.commonness, text.stems))
-        self.capital = [word[0].isupper() for word in text.words]
-        self.opens = [
-            not n or bool(gap != " " and _SENTENCE_END.search(gap)) for n, gap in enumerate(text.gaps)
-        ]
-        """Whether a word begins a sentence, where its capital says nothing."""
-        self.lower_stems = {stem for word, stem in zip(text.words, text.stems, strict=True) if word.islower()}
-        inner = zip(text.stems, self.capital, self.opens, strict=False)
-        self.proper_stems = {stem for stem, capital, opens in inner if capital and not opens}
-        self.long_forms = defined_abbreviations(text.string)
-
-    def proposals(self) -> list[Proposal]:
-        found: dict[tuple[int, int], Proposal] = {}
-        lexicons = (self._index.kb_names, self._index.listed_names, self._index.corpus_names)
-        for source, lexicon in enumerate(lexicons):
-            for first, length, key in occurrences(self.text, lexicon).tolist():
-                if self._is_plausible(first, first + length):
-                    found.setdefault((first, first + length), Proposal(first, first + length)).keys[
-                        source
-                    ] = key
-        defined = set(self._defined())
-        for first, last in (*self._capitalised_runs(), *self._rare_tokens(), *defined):
-            if (first, last) not in found and first < last and self._is_plausible(first, last):
-                proposal = found[first, last] = Proposal(first, last)
-                squeezed = compact(" ".join(self.text.stems[first:last]))
-                for source, lexicon in enumerate(lexicons):
-                    if (number := lexicon.compacts.get(squeezed)) is not None:
-                        proposal.keys[source] = int(lexicon.compact_keys[number][0])
-        for place in defined & found.keys():
-            found[place].is_defined = True
-        return [found[place] for place in sorted(found)]
-
-    def _is_plausible(self, first: int, last: int) -> bool:
-        text = self.text
-        if self._is_glued(first) or self._is_glued(last):
-            return False
-        if last - first > 1:
-            return not any(gap != " " and _BREAK.search(gap) for gap in text.gaps[first + 1 : last])
-        word = text.words[first]
-        stands_out = self.capital[first] and (not self.opens[first] or (word.isupper() and len(word) > 1))
-        return not word.isdigit() and (stands_out or self.commonness[first] < FUNCTION_WORD)
-
-    def _is_glued(self, place: int) -> bool:
-        """Whether a boundary here would cut a token such as "IL6"."""
-        words = self.text.words
-        return (
-            0 < place < len(words)
-            and not self.text.gaps[place]
-            and words[place - 1][-1] < "\u0e00" > words[place][0]
-        )
-
-    def _capitalised_runs(self) -> Iterator[tuple[int, int]]:
-        first = 0
-        for place, gap in enumerate(self.text.gaps):
-            goes_on = (
-                place < len(self.capital)
-                and self.capital[place]
-                and (gap in (" ", "-", ".", "'") or (gap == ". " and len(self.text.words[place - 1]) == 1))
+def proposals(reading: Reading, index: Index) -> list[Proposal]:
+    """Return the known names in the text, and whatever else looks like a name, in order."""
+    text, lexicons = reading.text, (index.kb_names, index.listed_names, index.corpus_names)
+    found: dict[Words, Proposal] = {}
+    for source, lexicon in enumerate(lexicons):
+        for first, length, key in occurrences(text, lexicon).tolist():
+            if _is_plausible(reading, first, last := first + length):
+                found.setdefault((first, last), Proposal(first, last, [-1, -1, -1])).keys[source] = key
+    for first, length, key in _inflected(reading, index):
+        if (first, last := first + length) not in found and _is_plausible(reading, first, last):
+            found[first, last] = Proposal(first, last, [key, -1, -1], is_inflected=True)
+    defined = dict(_defined(reading))
+    for first, last in (*_capitalised_runs(reading), *_rare_tokens(reading), *_phrases(reading), *defined):
+        if (first, last) not in found and first < last and _is_plausible(reading, first, last):
+            stems = text.stems[first:last]
+            found[first, last] = Proposal(
+                first, last, [names.loosely(stems) if len(names) else -1 for names in lexicons]
             )
-            if not goes_on or place == first or not self.capital[first]:
-                if place > first and self.capital[first] and place - first <= _LONGEST_RUN:
-                    yield first, place
-                    if self.opens[first] or self.commonness[first] > 0.4:  # as in "President Okoro"
-                        yield first + 1, place
-                    yield place - 1, place
-                first = place
+    for words in defined.keys() & found.keys():
+        found[words].abbreviation = defined[words]
+    return [found[words] for words in sorted(found)]
 
-    def _rare_tokens(self) -> Iterator[tuple[int, int]]:
-        first = 0
-        for place, gap in enumerate(self.text.gaps):
-            if place > first and (gap not in _JOINERS or place == len(self.commonness)):
-                words = self.text.words[first:place]
-                if any(map(str.isdigit, words)) or not self.commonness[first]:
-                    yield from [(first, place)] if not words[0].isdigit() or len(words[-1]) > 2 else []
-                first = place
 
-    def _defined(self) -> Iterator[tuple[int, int]]:
-        names = sorted({*self.long_forms, *self.long_forms.values()}, key=lambda name: (-len(name), name))
-        for match in re.finditer("|".join(map(re.escape, names)), self.text.string) if names else ():
-            yield self.text.words_of(*match.span())
+def _is_plausible(reading: Reading, first: int, last: int) -> bool:
+    if _is_glued(reading, first) or _is_glued(reading, last):
+        return False
+    if last - first > 1:
+        return not any(gap != " " and _BREAK.search(gap) for gap in reading.text.gaps[first + 1 : last])
+    word = reading.text.words[first]
+    stands_out = reading.capital[first] and (not reading.opens[first] or (word.isupper() and len(word) > 1))
+    return not word.isdigit() and (stands_out or reading.commonness[first] < FUNCTION_WORD)
+
+
+def _is_glued(reading: Reading, place: int) -> bool:
+    """Whether a boundary here would cut a token such as "IL6"."""
+    words = reading.text.words
+    touching = not reading.text.gaps[place] and 0 < place < len(words)
+    return touching and max(words[place - 1][-1], words[place][0]) < _FIRST_UNSPACED_SCRIPT
+
+
+def _inflected(reading: Reading, index: Index) -> list[list[int]]:
+    """Find the names that the text has in another case or number, as "Москве" for "Москва"."""
+    bases = [word.base for word in reading.facts]
+    changed = [place for place, stem in enumerate(reading.text.stems) if stem != bases[place]]
+    firsts = sorted({first for place in changed for first in range(max(place - 2, 0), place + 1)})
+    rows: list[list[int]] = keys_among(bases, firsts, index.kb_names).tolist()
+    return rows
+
+
+def _capitalised_runs(reading: Reading) -> Iterator[Words]:
+    words, capital, first = reading.text.words, reading.capital, 0
+    for place, gap in enumerate(reading.text.gaps[1:], 1):
+        joins = gap in (" ", "-", ".", "'") or (gap == ". " and len(words[place - 1]) == 1)
+        if not (capital[first] and joins and place < len(words) and capital[place]):
+            if capital[first] and place - first <= _LONGEST_RUN:
+                yield first, place
+                if reading.opens[first] or reading.commonness[first] > 0.4:  # as in "President Okoro"
+                    yield first + 1, place
+                yield place - 1, place
+            first = place
+
+
+def _rare_tokens(reading: Reading) -> Iterator[Words]:
+    """Yield what stands between spaces, if it is no everyday word and no plain number."""
+    first = 0
+    for place, gap in enumerate(reading.text.gaps[1:], 1):
+        if gap not in ("", "-", "/", ".") or place == len(reading.commonness):
+            words = reading.text.words[first:place]
+            is_odd = not reading.commonness[first] or (len(words) > 1 and any(map(str.isdigit, words)))
+            if is_odd and (not words[0].isdigit() or len(words[-1]) > 2) and len(words) <= 2 * _LONGEST_RUN:
+                yield first, place
+            first = place
+
+
+def _phrases(reading: Reading) -> Iterator[Words]:
+    """Yield the runs of content words that end in a word that many names end in, such as "syndrome"."""
+    words, gaps, commonness = reading.text.words, reading.text.gaps, reading.commonness
+    for head, facts in enumerate(reading.facts):
+        if facts.headship > _LEAST_HEADSHIP and facts.commonness < CONTENT_WORD and words[head].islower():
+            for first in range(head - 1, max(head - _LONGEST_PHRASE, -1), -1):
+                is_content = commonness[first] < CONTENT_WORD or len(words[first]) == 1
+                if not is_content or gaps[first + 1] not in ("", " ", "-"):
+                    break
+                yield first, head + 1
+
+
+def _defined(reading: Reading) -> Iterator[tuple[Words, str]]:
+    """Yield where each defined abbreviation, or its long form, stands."""
+    by_first_word: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
+    for short, long in defined_abbreviations(reading.text.string).items():
+        for name in filter(None, map(WORD.findall, (short, long))):
+            by_first_word[name[0]].append((name, short))
+    words = reading.text.words
+    for first, word in enumerate(words if by_first_word else ()):
+        for name, short in by_first_word.get(word, ())[:20]:
+            if words[first : first + len(name)] == name:
+                yield (first, first + len(name)), short

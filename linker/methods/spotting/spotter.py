@@ -6,7 +6,7 @@ import numpy as np
 
 from linker.candidates.passages import Span
 from linker.candidates.rewrites import Rewriter
-from linker.index.arrays import Bools, Floats, group_sum, look_up, numbered
+from linker.index.arrays import Bools, Floats, group_max, group_sum, numbered, places_in
 from linker.index.corpus import Annotated
 from linker.index.index import Index
 from linker.index.network import CueCounts, SpottingModel
@@ -14,21 +14,25 @@ from linker.index.text import Text
 from linker.methods.learning.features import probabilities
 from linker.methods.learning.fitting import Examples
 from linker.methods.spotting.evidence import CUES, FEATURES, Evidence
+from linker.methods.spotting.reading import word_facts
 
 LEAST_PROBABILITY = 0.25
 
 
 class Spotter:
     def __init__(self, index: Index, model: SpottingModel) -> None:
-        self._index, self._model = index, model
+        self._index, self._model, self._facts = index, model, word_facts(index)
         self._rewriter = Rewriter(index.kb_names, index.traits)
 
     def spot(self, texts: Sequence[Text]) -> list[dict[Span, float]]:
         """Return each text's spans, in order and apart, with the probability that each is a mention."""
-        evidence = Evidence.of(texts, self._index, self._rewriter)
+        evidence = Evidence.of(texts, self._index, self._rewriter, self._facts)
         scores = self._model.network.scores(_features(evidence, self._model.cues))
         chances = probabilities(np.arange(len(scores)), scores, len(scores)).round(5)
-        chances[_misread_acronyms(evidence)] = 0
+        # An abbreviation is about as much a mention as what it stands for.
+        shorts, longs = evidence.definitions.T
+        chances[shorts] = (chances[shorts] + group_max(shorts, chances[longs], len(chances))[shorts]) / 2
+        chances[_misread(evidence)] = 0
         likely = (chances >= LEAST_PROBABILITY).nonzero()[0]
         # Of two that overlap, the longer wins unless it is clearly less likely.
         priority = chances[likely] * np.sqrt(evidence.word_counts[likely])
@@ -42,17 +46,20 @@ class Spotter:
         return [dict(sorted(spans.items())) for spans in chosen]
 
 
-def _misread_acronyms(evidence: Evidence) -> Bools:
-    """An everyday word in lower case is never an acronym, whatever the weights say."""
-    columns = evidence.columns
-    return (columns["lower"] * columns["lacks_acronym"] * columns["least_commonness"]) > 0
+def _misread(evidence: Evidence) -> Bools:
+    """Return the proposals that are no names, whatever the weights say."""
+    column = {name: values > 0 for name, values in evidence.columns.items()}
+    word_for_acronym = column["lower"] & column["lacks_acronym"] & column["least_commonness"]
+    across_clauses = column["punctuated"] & ~column["same_verbatim"]
+    stray_article = column["weak_start"] & ~column["same_case"] & ~column["lower"]
+    return word_for_acronym | across_clauses | stray_article
 
 
 def _features(evidence: Evidence, counts: CueCounts) -> Floats:
-    places = look_up(counts.codes, np.arange(1, len(counts.codes) + 1), evidence.cues.ravel())
-    known = places.nonzero()[0]
+    places = places_in(counts.codes, evidence.cues.ravel())
+    known = places >= 0
     hits, chances = np.zeros((2, len(places)))
-    hits[known], chances[known] = counts.hits[places[known] - 1], counts.chances[places[known] - 1]
+    hits[known], chances[known] = counts.hits[places[known]], counts.chances[places[known]]
     odds = (
         np.log(
             (hits + 2 * counts.rate)
@@ -72,7 +79,7 @@ Observed = tuple[Evidence, Bools]
 
 def observe(documents: Sequence[Annotated], index: Index) -> Observed:
     texts = [Text(document.text) for document in documents]
-    evidence = Evidence.of(texts, index, Rewriter(index.kb_names, index.traits))
+    evidence = Evidence.of(texts, index, Rewriter(index.kb_names, index.traits), word_facts(index))
     gold = {(n, start, end) for n, document in enumerate(documents) for start, end, _ in document.annotations}
     places = zip(evidence.texts.tolist(), *evidence.spans.T.tolist(), strict=True)
     return evidence, np.array([place in gold for place in places], bool)

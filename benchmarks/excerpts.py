@@ -1,0 +1,87 @@
+"""Small KBs and short texts, cut from the large ones: many users bring nothing bigger."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+
+from linker import Linker
+from linker.index.corpus import Annotated, Annotation
+from linker.index.entities import Entities
+from linker.index.index import Index
+from linker.index.words import key_of
+
+GOLD_KEPT = 0.65
+NAMESAKES_KEPT = 0.3
+PART_KEPT = 0.6
+"""The chance that an excerpt has aliases; likewise descriptions, edges and popularity."""
+
+
+def excerpt(
+    index: Index, documents: Sequence[Annotated], folder: Path, seed: int
+) -> tuple[Index, list[Annotated]]:
+    """Build a KB of some of the documents' entities. The others' mentions become NIL."""
+    random, whole, names = np.random.default_rng(seed), index.entities, index.kb_names
+    gold = sorted(
+        {
+            entity
+            for document in documents[: len(documents) * 3 // 4 + 1]
+            for entity in document.entity_sequence()
+        }
+    )
+    keys = sorted({key_of(d.text[start:end]) for d in documents for start, end, _ in d.annotations})
+    namesakes = [e for key in keys if key in names.keys for e in names.senses[names.keys[key]][:4].tolist()]
+    kept = {entity for entity in gold if random.random() < GOLD_KEPT}
+    # A namesake never stands in for its missing gold: that would teach that an exact name is often wrong.
+    lost = {key_of(d.text[s:e]) for d in documents for s, e, right in d.annotations if not kept & set(right)}
+    decoys = {e for key in lost if key in names.keys for e in names.senses[names.keys[key]].tolist()}
+    kept |= {entity for entity in namesakes if random.random() < NAMESAKES_KEPT and entity not in decoys}
+    kept |= set(random.integers(len(whole), size=len(kept) // 2 + 2).tolist())
+    folder.mkdir(parents=True, exist_ok=True)
+    serialize(_triples(whole, kept, random.random(4) < PART_KEPT), folder / "kb.nt", RdfFormat.N_TRIPLES)
+    small = Linker.build(folder / "linker", folder / "kb.nt").index
+
+    def renumbered(annotation: Annotation) -> Annotation:
+        found = tuple(
+            small.entities.number(whole.iri(entity)) for entity in annotation.entities if entity in kept
+        )
+        return annotation._replace(entities=found)
+
+    return small, [Annotated(d.text, tuple(map(renumbered, d.annotations))) for d in documents]
+
+
+def _triples(entities: Entities, kept: set[int], parts: Sequence[bool]) -> Iterator[Triple]:
+    aliases, descriptions, edges, popularity = parts
+
+    def node(number: int) -> NamedNode:
+        return NamedNode(entities.iri(number) if number < len(entities) else f"urn:hidden:{number}")
+
+    for entity in sorted(kept):
+        label, end = entities.named.offsets[entity : entity + 2].tolist()
+        facts = [("label", Literal(entities.labels[entity]))]
+        facts += [("alias", Literal(entities.names[name])) for name in range(label + 1, end) if aliases]
+        facts += [("description", Literal(entities.descriptions[entity]))] * bool(descriptions)
+        facts += [("popularity", Literal(float(entities.popularity[entity])))] * bool(
+            popularity and entities.popularity[entity] >= 0
+        )
+        neighbours = entities.graph[entity].tolist() if edges else []
+        facts += [("related", node(other)) for n, other in enumerate(neighbours) if other in kept or n < 2]
+        yield from (Triple(node(entity), NamedNode(f"urn:excerpt:{role}"), value) for role, value in facts)
+
+
+def sentences(documents: Sequence[Annotated]) -> Iterator[Annotated]:
+    """Yield each sentence that has a mention, as a document of its own."""
+    for document in documents:
+        cuts = [
+            0,
+            *(end.end() for end in re.finditer(r"\n|(?<=[a-z]{3})\. ", document.text)),
+            len(document.text),
+        ]
+        for first, last in pairwise(cuts):
+            inside = [a for a in document.annotations if first <= a.start and a.end <= last]
+            if inside:
+                moved = (Annotation(a.start - first, a.end - first, a.entities) for a in inside)
+                yield Annotated(document.text[first:last], tuple(moved))
