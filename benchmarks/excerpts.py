@@ -85,3 +85,23 @@ def sentences(documents: Sequence[Annotated]) -> Iterator[Annotated]:
             if inside:
                 moved = (Annotation(a.start - first, a.end - first, a.entities) for a in inside)
                 yield Annotated(document.text[first:last], tuple(moved))
+
+
+def impostors(index: Index, documents: Sequence[Annotated], seed: int) -> Iterator[Annotated]:
+    """Yield sentences in which a name has one word exchanged for a stranger's, and so is NIL.
+
+    In a small KB such a near miss is usually all that an unknown name finds.
+    """
+    random = np.random.default_rng(seed)
+    strangers = sorted({word for d in documents for word in re.findall(r"\b[A-Z][a-z]{3,}\b", d.text)})
+    strangers = [word for word in strangers if key_of(word).strip() not in index.kb_names.words]
+    for sentence in sentences(documents) if strangers else ():
+        start, end, right = sentence.annotations[random.integers(len(sentence.annotations))]
+        words = sentence.text[start:end].split()
+        if right and 1 < len(words) < 4 and all(word.istitle() for word in words):
+            words[random.integers(len(words))] = strangers[random.integers(len(strangers))]
+            name = " ".join(words)
+            yield Annotated(
+                sentence.text[:start] + name + sentence.text[end:],
+                (Annotation(start, start + len(name), ()),),
+            )

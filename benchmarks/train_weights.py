@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from corpora import DOMAINS, Data
-from excerpts import excerpt, sentences
+from excerpts import excerpt, impostors, sentences
 
 from linker.building.names import read_name_table
 from linker.index.corpus import Annotated
@@ -26,8 +26,8 @@ from linker.methods.spotting.evidence import FEATURES
 from linker.methods.spotting.spotter import count_cues, held_out_examples, observe, spotting_examples
 
 WEIGHTS = Path(__file__).parents[1] / "ontologies/weights/default.json"
-RANKER = Schedule(epochs=5, rate=0.02, pull=5e-5, blind=0.1)
-SPOTTER = Schedule(epochs=3, rate=0.02, pull=5e-5)
+RANKER = Schedule(epochs=8, rate=0.02, pull=3e-5, blind=0.1)
+SPOTTER = Schedule(epochs=5, rate=0.02, pull=5e-5)
 HINGES = 64
 SMALL_CORPORA = (5, 10, 40)
 EXCERPTS = (2, 2, 3, 3, 4, 6, 8, 12, 20, 60)
@@ -37,6 +37,7 @@ SHARES = {
     "short texts": 0.1,
     "descriptions": 0.1,
     "small KBs": 0.3,
+    "near misses": 0.05,
     "small corpus": 0.2,
     "whole corpus": 0.2,
     "listed names": 0.3,
@@ -70,6 +71,8 @@ def situations(data: Data, benchmarks: Sequence[str]) -> list[Situation]:
             chosen = [corpus[n] for n in np.random.default_rng(seed).choice(len(corpus), size, replace=False)]
             small, documents = excerpt(index, chosen, data.cache / "excerpts" / f"{benchmark}-{seed}", seed)
             _add(found["small KBs"], [*documents, *sentences(documents)], small, [], weight=size**-0.5)
+            if invented := [sentence for draw in range(4) for sentence in impostors(small, documents, draw)]:
+                found["near misses"].lessons.append(Lesson.of(invented, small))
             _add_descriptions(found["descriptions"], small, 30 * min(size, 10))
         third = len(corpus) // 3
         for number, size in enumerate(SMALL_CORPORA):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
@@ -40,7 +40,7 @@ class Rewrite(IntEnum):
 
 class Rewriter:
     def __init__(self, names: Lexicon, traits: Traits) -> None:
-        self._names, self._traits = names, traits
+        self._names, self._prominent = names, traits.prominent
         self._demonyms = {key_of(demonym): places for demonym, places in english()["demonyms"].items()}
         self.places = lru_cache(maxsize=1 << 15)(self._places)
         self._without_context = lru_cache(maxsize=1 << 15)(self._rewrite_alone)
@@ -94,34 +94,23 @@ class Rewriter:
         if key in self._demonyms:
             return [place for place in self._demonyms[key] if key_of(place) in self._names.keys]
         if (shorter := _PERSON_OR_ORIGIN.sub(" ", key)) != key:
-            return self.places(shorter) or ([self._prominent[shorter]] if shorter in self._prominent else [])
+            return self.places(shorter) or self._prominent.label(shorter)
         roots = [
             key[: -len(ending) - 1] for ending in english()["demonym_endings"] if key.endswith(ending + " ")
         ]
         guesses = (
             f"{root}{ending} " for root in roots if len(root) > 2 for ending in english()["place_endings"]
         )
-        known = [guess for guess in dict.fromkeys(guesses) if guess != key and guess in self._names.keys]
-        return [self._prominent[guess] for guess in known if guess in self._prominent]
+        return [
+            label
+            for guess in dict.fromkeys(guesses)
+            if guess != key
+            for label in self._prominent.label(guess)
+        ]
 
     def _expansions(self, surface: str) -> list[str]:
-        """Each part must begin its word ("Calif."), or be letters of it that include the last ("Fla.")."""
         parts = [fold(part) for part in (WORD.findall(surface) if "." in surface else surface)]
-        words = [rf"(?:{re.escape(part)}\S*|{'[a-z]*'.join(map(re.escape, part))})" for part in parts]
-        pattern = rf"^{r' (?:of |the |and )*'.join(words)} \t(.*)$"
-        return re.findall(pattern, self._by_initial.get(parts[0][0], ""), re.MULTILINE)[:_EXPANSIONS_KEPT]
-
-    @cached_property
-    def _prominent(self) -> dict[str, str]:
-        keys, labels = self._traits.prominent_keys, self._traits.prominent_labels
-        return dict(zip(keys, labels, strict=True))
-
-    @cached_property
-    def _by_initial(self) -> dict[str, str]:
-        lines = defaultdict(list)
-        for key, label in self._prominent.items():
-            lines[key[:1]].append(f"{key}\t{label}")
-        return {initial: "\n".join(found) for initial, found in lines.items()}
+        return self._prominent.abbreviated_by(parts, _EXPANSIONS_KEPT)
 
 
 def _spelled_out(surface: str, long_forms: dict[str, str]) -> str:

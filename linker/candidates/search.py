@@ -24,7 +24,8 @@ from linker.index.words import is_mark
 
 _POSTINGS_OF_A_PHRASE = 300
 _POSTINGS_OF_A_WORD = 80
-_KEYS_BY_WORDS = 30
+_KEYS_BY_WORDS = 28
+_BROADER_KEYS = 6
 _KEYS_BY_TRIGRAMS = 8
 _UNKNOWN_WORD_WEIGHT = 0.8
 _LONGEST_PHRASE = 6
@@ -143,12 +144,19 @@ class Search:
         queries, keys = pairs >> 32, pairs & _LOW
         ours = words.query_weights[queries]
         shared = np.minimum(group_sum(places, (words.weights * words.likeness)[entries], len(pairs)), ours)
-        scores = shared * (0.6 / ours + 0.4 / np.maximum(self.lexicon.key_weights[keys], shared))
+        of_query, of_key = shared / ours, shared / np.maximum(self.lexicon.key_weights[keys], shared)
+        prominence, is_phrase = self.lexicon.prominence[keys], (words.query_lengths > 1)[queries]
         # Every name that holds a single word fits it about as well, so there prominence must choose.
-        scores += np.where(words.query_lengths > 1, 0.25, 0.8)[queries] * self.lexicon.prominence[keys]
-        close = (scores > 0.55 * group_max(queries, scores, len(words.query_weights))[queries]).nonzero()[0]
-        best: Ints = pairs[close[best_of_groups(queries[close], scores[close], _KEYS_BY_WORDS)]]
-        return best
+        alike = 0.6 * of_query + 0.4 * of_key + np.where(is_phrase, 0.25, 0.8) * prominence
+        # A phrase that no name covers often means the broad entity that a part of it names.
+        broader = (0.2 * of_query + 0.8 * of_key + prominence) * is_phrase
+        chosen = []
+        for scores, limit in ((alike, _KEYS_BY_WORDS), (broader, _BROADER_KEYS)):
+            close = (scores > 0.6 * group_max(queries, scores, len(words.query_weights))[queries]).nonzero()[
+                0
+            ]
+            chosen.append(pairs[close[best_of_groups(queries[close], scores[close], limit)]])
+        return np.concatenate(chosen)
 
     def _measure(self, keys: Sequence[str], words: _Words, queries: Ints, found: Ints) -> Floats:
         lexicon, size = self.lexicon, len(found)

@@ -39,9 +39,24 @@ def distinct(values: Ints) -> Ints:
     return ordered[run_starts(ordered)]
 
 
+def stable_order(values: Ints) -> Ints:
+    """Like a stable argsort of (high << 32 | low) codes. A plain sort is faster, where the place fits in too."""
+    place_bits = len(values).bit_length()
+    if place_bits < 10 or values.dtype != np.int64:
+        return values.argsort(kind="stable")
+    highs, lows = values >> 32, values & 0xFFFFFFFF
+    low_bits = int(lows.max()).bit_length()
+    if highs.min() < 0 or int(highs.max()).bit_length() + low_bits + place_bits > 63:
+        return values.argsort(kind="stable")
+    packed = (highs << low_bits | lows) << place_bits | np.arange(len(values))
+    packed.sort()
+    order: Ints = packed & (1 << place_bits) - 1
+    return order
+
+
 def numbered(values: Ints) -> tuple[Ints, Ints]:
     """Return the distinct values in order, and each value's place among them."""
-    order = values.argsort()
+    order = stable_order(values)
     ordered = values[order]
     begins = np.ones(len(values), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=begins[1:])
@@ -84,9 +99,11 @@ def group_max(groups: Ints, values: NDArray[Any], size: int, floor: float = 0.0)
 
 def best_of_groups(groups: Ints, scores: NDArray[Any], limit: int) -> Ints:
     """Return the places of each group's highest scores: by group, best first, ties as they stand."""
-    order = np.lexsort((-scores, groups))
-    ordered = groups[order]
-    rank = np.arange(len(order)) - ordered.searchsorted(ordered)
+    # A float's bits order as it does once the negative ones are mirrored; one sort then does for two.
+    bits = (0 - scores.astype(np.float32)).view(np.int32)
+    order = stable_order(groups.astype(np.int64) << 32 | (bits ^ (bits >> 31 | -(1 << 31))).view(np.uint32))
+    firsts = run_starts(groups[order])
+    rank = np.arange(len(order)) - firsts.repeat(np.diff(firsts, append=len(order)))
     return order[rank < limit]
 
 

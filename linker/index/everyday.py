@@ -1,8 +1,8 @@
 """How common a word is in everyday text, which no knowledge base can tell."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -15,7 +15,7 @@ _MOST_LANGUAGES = 3
 _LEAST_FREQUENCY = 1e-6
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class EverydayWords:
     stems: Trie
     zipfs: Floats
@@ -30,10 +30,16 @@ class EverydayWords:
         known = [language for language in languages if language in wordfreq.available_languages("small")]
         return cls(*_most_frequent(tuple(known[:_MOST_LANGUAGES] or ["en"])))
 
-    def commonness(self, word_stem: str) -> float:
-        """Return 0 for a rare or unknown word, about 0.5 for "police", and 1 for "the"."""
-        number = self.stems.get(word_stem)
-        return 0.0 if number is None else min((float(self.zipfs[number]) - 2.7) / 4.5, 1.0)
+    @cached_property
+    def commonness(self) -> Callable[[str], float]:
+        """Of a stem: 0 for a rare or unknown word, about 0.5 for "police", and 1 for "the"."""
+
+        @lru_cache(maxsize=1 << 16)
+        def of_stem(word_stem: str) -> float:
+            number = self.stems.get(word_stem)
+            return 0.0 if number is None else min((self.zipfs.item(number) - 2.7) / 4.5, 1.0)
+
+        return of_stem
 
 
 @lru_cache(maxsize=1)

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from marisa_trie import Trie
 
 from linker.index.arrays import Floats, Ints, Ragged, Strings, numbered, offsets_of, spans
 from linker.index.entities import Entities
 from linker.index.everyday import EverydayWords
 from linker.index.lexicon import Lexicon
+from linker.index.prominent import ProminentLabels
 from linker.index.terms import Bags
-from linker.index.words import key_of
+from linker.index.words import key_of, stem
 
 NEIGHBOUR, TYPE, LABEL_WORD = CHANNELS = range(3)
 _NEIGHBOURS_KEPT = 40
@@ -40,11 +42,13 @@ class Traits:
     """In the KB's lexicon, or -1."""
     counterparts: Ragged
     """Namesakes in the same small unnamed group, such as one gene in several species."""
+    bare_share: float
+    """Of entities without an edge."""
+    lower_case_words: Trie
+    """The everyday stems that the KB itself writes in lower case somewhere."""
     crowding: float
     """The root of the share of everyday words that are names: how likely a match is to be chance."""
-    prominent_keys: Strings
-    prominent_labels: Strings
-    """The best known, which get abbreviated, the very best first."""
+    prominent: ProminentLabels
 
     @classmethod
     def of(cls, entities: Entities, names: Lexicon, words: Strings, everyday: EverydayWords) -> Self:
@@ -78,9 +82,10 @@ class Traits:
             ),
             label_keys=label_keys,
             counterparts=_counterparts(entities, label_keys),
+            bare_share=float((entities.graph.lengths(everyone) == 0).mean()),
+            lower_case_words=_lower_case_words(entities, everyday),
             crowding=float(np.sqrt(np.mean([f"{stem} " in names.keys for stem in everyday.stems]))) * 2,
-            prominent_keys=Strings.of(map(key_of, entities.labels.take(prominent))),
-            prominent_labels=Strings.of(entities.labels.take(prominent)),
+            prominent=ProminentLabels.of(entities.labels.take(prominent)),
         )
 
     def smallness(self) -> float:
@@ -90,6 +95,14 @@ class Traits:
     def channels(self, links: Ints) -> Ints:
         channels: Ints = np.add(*(links >= start for start in self.channel_starts), dtype=np.int64)
         return channels
+
+
+def _lower_case_words(entities: Entities, everyday: EverydayWords) -> Trie:
+    pieces = {
+        piece for texts in (entities.names, entities.descriptions) for text in texts for piece in text.split()
+    }
+    stems = (stem(piece.rstrip(".,;")) for piece in pieces if piece.islower())
+    return Trie({found for found in stems if found in everyday.stems})
 
 
 def _fame(values: Ints | Floats) -> Floats:

@@ -70,6 +70,7 @@ class Coherence:
         return {
             "company": np.log1p(company) / 3,
             "same_entity": others_are[:size].clip(max=1),
+            "chances_to_relate": np.log1p(np.bincount(rows, minlength=size)) * np.log1p(company) / 9,
             "above": np.log1p(above),
             "below": np.log1p(below),
             "beside": beside,
@@ -120,6 +121,8 @@ class Coherence:
         closeness = self._closeness[self._slate.forms]
         return {
             "adjacent_linked": linked * closeness,
+            "qualified": (best := self._slate.highest(linked * closeness**3)),
+            "adjacent_gap": linked * closeness**3 - best,
             "adjacent_beside": group_max(rows, partner_has * rarity, size) * closeness,
         }
 

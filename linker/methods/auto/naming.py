@@ -135,6 +135,10 @@ class Naming:
             * (1 - np.maximum(slate.columns["query_share"], slate.columns["name_share"])).clip(min=0)
             * (1 - slate.columns["edit"] ** 8),
             "smallness": np.full(len(gap), self._index.traits.smallness()),
+            "coverage": np.full(len(gap), 1 - self._index.traits.bare_share),
+            "alias_dilution": np.log(self._index.entities.named.lengths(slate.entities))
+            / 3
+            * (1 - slate.columns["label_similarity"].clip(min=0) ** 2),
             "rivals": np.log(rivals) / 2,
             "sole_match": is_rival / rivals,
             "corpus_size": np.full(len(gap), np.log1p(len(precedents)) / 6),

@@ -12,11 +12,13 @@ from linker.index.arrays import Ragged, offsets_of
 from linker.index.index import Index
 from linker.index.traits import NEIGHBOUR
 
+_STRENGTH = 0.5
 
-def thinned(index: Index, seed: int, strength: float = 0.5) -> Index:
+
+def thinned(index: Index, seed: int) -> Index:
     """Strip obscure entities in proportion to how many the KB has bare already, and fewer of the famous."""
     entities, traits = index.entities, index.traits
-    share = strength * (entities.graph.lengths()[: len(entities)] == 0).mean()
+    share = _STRENGTH * traits.bare_share
     chances = share * (1.9 - 0.5 * traits.fame[:, :2].max(axis=1)).clip(0.1, 1)
     bare = np.zeros(len(traits.link_weights), bool)
     bare[: len(entities)] = np.random.default_rng(seed).random(len(entities)) < chances

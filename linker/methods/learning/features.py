@@ -12,6 +12,9 @@ import numpy as np
 
 from linker.index.arrays import Floats, Ints, group_max, group_sum
 
+USERS_OWN = "listed names"
+"""The kind whose signs hold against any corpus: a name that the user lists must count for its entity."""
+
 
 @dataclass(frozen=True, slots=True)
 class Features:

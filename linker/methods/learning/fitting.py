@@ -8,7 +8,7 @@ import numpy as np
 
 from linker.index.arrays import Bools, Floats, Ints, Ragged, group_sum, offsets_of
 from linker.index.network import Network
-from linker.methods.learning.features import Features, probabilities
+from linker.methods.learning.features import USERS_OWN, Features, probabilities
 
 _BATCH = 128
 
@@ -46,6 +46,7 @@ class Schedule:
     rate: float
     pull: float
     """Towards the starting weights, or towards zero for a new network."""
+    keeps_signs: bool = True
     blind: float = 0.0
     """How often an example loses one kind of evidence, as it would in a KB that lacks that kind."""
 
@@ -72,7 +73,7 @@ def new_network(features: Features, hinges: int, seed: int) -> Network:
 def fit(
     start: Network, features: Features, examples: Examples, schedule: Schedule, *, is_new: bool, seed: int = 0
 ) -> Network:
-    """Minimise the log loss with Adam, at a rate that falls to zero, keeping each weight's sign."""
+    """Minimise the log loss with Adam, at a rate that falls to zero."""
     random = np.random.default_rng(seed)
     network = Network(*(np.array(part) for part in start.parts()))
     anchors = [np.zeros_like(part) if is_new else part for part in start.parts()]
@@ -82,6 +83,7 @@ def fit(
     batches = [order[first : first + _BATCH] for first in range(0, len(order), _BATCH)]
     weights = examples.weights / examples.weights.mean() / _BATCH if count else examples.weights
     masks = np.array([features.without(lost) for lost in (None, *features.optional)])
+    signs = features.signs * [schedule.keeps_signs or kind == USERS_OWN for kind in features.kinds]
     for step, batch in enumerate(batches, 1):
         groups, rows = examples.right.places(batch)
         inputs = examples.features[rows]
@@ -96,8 +98,8 @@ def fit(
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             part -= rate * (mean / (1 - 0.9**step)) / (np.sqrt(square / (1 - 0.99**step)) + 1e-4)
-        network.linear[network.linear * features.signs < 0] = 0
-        network.inputs[network.inputs * features.signs[:, None] < 0] = 0
+        network.linear[network.linear * signs < 0] = 0
+        network.inputs[network.inputs * signs[:, None] < 0] = 0
         network.outputs[network.outputs < 0] = 0
     return network
 

@@ -16,7 +16,7 @@ from linker.index.text import Text
 from linker.index.words import checksum, spell
 from linker.methods.learning.features import Features
 from linker.methods.spotting.proposals import Proposal, proposals
-from linker.methods.spotting.reading import CONTENT_WORD, FUNCTION_WORD, Reading, WordFacts
+from linker.methods.spotting.reading import CONTENT_WORD, EVERYDAY, FUNCTION_WORD, Reading, WordFacts
 
 CUES = ("key", "first", "last", "ending", "before", "after", "edge", "neighbour", "ancestor", "type")
 """What a span has in common with others, of which a corpus can say how many were mentions."""
@@ -24,7 +24,7 @@ _LOOKS = """
     ~lower ~capitalised ~acronym ~several_words ~opens ~mixed ~shouting -commonness -least_commonness +length
     -capital_before -capital_after -joined_before -joined_after -also_lower +also_proper +defined +dotted
     +headship +first_familiarity +least_familiarity -head_after -modifier_before ~words
-    -inflected -punctuated -weak_start
+    -inflected -punctuated -weak_start +common_noun
     +demonym +part_of_a_name"""
 FEATURES = Features.of(
     {
@@ -52,7 +52,7 @@ class Evidence:
     cues: Ints
     """A code for each of CUES."""
     definitions: Ints
-    """Rows of (a short form's row, a row that ends where its long form does)."""
+    """Pairs of rows: an abbreviation or a surname, and a name that it may be short for."""
 
     @classmethod
     def of(
@@ -63,21 +63,20 @@ class Evidence:
         for number, text in enumerate(texts):
             reading = Reading(text, facts)
             proposed = proposals(reading, index)
-            name_parts = {
-                text.stems[p.last - 1]
-                for p in proposed
+            full_names = {
+                text.stems[p.last - 1]: row
+                for row, p in enumerate(proposed)
                 if p.last - p.first > 1 and max(p.keys) >= 0 and reading.capital[p.last - 1]
             }
-            definitions += [
-                (len(rows) + short, len(rows) + long) for short, long in _definitions(reading, proposed)
-            ]
+            shortenings = [*_definitions(reading, proposed), *_surnames(reading, proposed, full_names)]
+            definitions += [(len(rows) + short, len(rows) + long) for short, long in shortenings]
             for proposal in proposed:
                 start, end = text.starts[proposal.first], _end(reading, proposal, rewriter)
                 surface = " ".join(text.string[start:end].split())
                 spelling = spell(surface)
                 rows.append((number, start, end, proposal.last - proposal.first, *proposal.keys))
                 is_demonym = surface[0].isupper() and bool(rewriter.places(spelling.key))
-                is_part = surface[0].isupper() and spelling.key[:-1] in name_parts
+                is_part = surface[0].isupper() and spelling.key[:-1] in full_names
                 looks.append((*_looks(reading, proposal, surface), is_demonym, is_part))
                 cues.append(_word_cues(reading, proposal, spelling.key, surface))
                 checksums.append(spelling[1:])
@@ -85,6 +84,7 @@ class Evidence:
         names = [word[1:] for word in _LOOKS.split()]
         columns = dict(zip(names, np.array(looks, np.float32).reshape(-1, len(names)).T, strict=True))
         columns |= _name_columns(index, table[:, 4:], np.array(checksums, np.uint32).reshape(-1, 3), columns)
+        columns["misread"] = _misread(columns)
         columns |= _nesting_columns(table, columns)
         codes = np.column_stack([np.array(cues, np.int64).reshape(-1, 7), _entity_cues(index, table[:, 4])])
         return cls(
@@ -108,6 +108,26 @@ def _definitions(reading: Reading, proposals: list[Proposal]) -> Iterator[tuple[
     return (
         (row, long) for row, short in shorts if short in long_ends for long in ending_at[long_ends[short]]
     )
+
+
+def _surnames(
+    reading: Reading, proposed: list[Proposal], full_names: dict[str, int]
+) -> Iterator[tuple[int, int]]:
+    for row, proposal in enumerate(proposed):
+        word = proposal.first
+        is_lone = proposal.last == word + 1 and not (
+            word
+            and reading.capital[word - 1]
+            and reading.text.gaps[word] == " "
+            and not reading.opens[word - 1]
+        )
+        if (
+            is_lone
+            and reading.capital[word]
+            and reading.commonness[word] < EVERYDAY
+            and reading.text.stems[word] in full_names
+        ):
+            yield row, full_names[reading.text.stems[word]]
 
 
 def _end(reading: Reading, proposal: Proposal, rewriter: Rewriter) -> int:
@@ -165,6 +185,7 @@ def _looks(reading: Reading, proposal: Proposal, surface: str) -> tuple[float, .
         proposal.is_inflected,
         last - first > 1 and bool(_PUNCTUATED.search(surface)),
         last - first > 1 and not reading.capital[first] and commonness[0] > FUNCTION_WORD,
+        surface.islower() and all(word.is_common_noun for word in facts[first:last]),
     )
 
 
@@ -239,12 +260,23 @@ def _name_columns(index: Index, keys: Ints, checksums: Ints, looks: dict[str, Fl
     }
 
 
+def _misread(columns: dict[str, Floats]) -> Floats:
+    """Return the proposals that are no names, whatever the weights say."""
+    column = {name: values > 0 for name, values in columns.items()}
+    word_for_acronym = column["lower"] & column["lacks_acronym"] & column["least_commonness"]
+    across_clauses = column["punctuated"] & ~column["same_verbatim"]
+    stray_article = column["weak_start"] & ~column["same_case"] & ~column["lower"]
+    is_everyday = columns["least_commonness"] > EVERYDAY
+    word_for_name = column["lacks_capitals"] & is_everyday & ~column["common_noun"] & ~column["several_words"]
+    return np.any([word_for_acronym, word_for_name, across_clauses, stray_article], axis=0).astype(np.float32)
+
+
 def _nesting_columns(table: Ints, columns: dict[str, Floats]) -> dict[str, Floats]:
     """Say which proposals lie within a longer known name, and which have one within them."""
     starts, ends = table[:, 0] << 32 | table[:, 1], table[:, 0] << 32 | table[:, 2]
     order = np.lexsort((-ends, starts))
 
-    def within(containers: Floats) -> Floats:
+    def within(containers: Numbers) -> Floats:
         reach = np.maximum.accumulate(np.where(containers[order] > 0, ends[order], -1))
         inside = np.zeros(len(order), np.float32)
         inside[order[1:]] = reach[:-1] >= ends[order[1:]]
@@ -256,7 +288,7 @@ def _nesting_columns(table: Ints, columns: dict[str, Floats]) -> dict[str, Float
     nests = np.zeros(len(order), np.float32)
     nests[order[:-1]] = next_known_end[1:] <= ends[order[:-1]]
     return {
-        "nested": within(columns["known"]),
+        "nested": within(columns["known"] > columns["misread"]),
         "nested_in_annotated": within(columns["annotated"]),
         "nests": nests,
     }

@@ -12,6 +12,8 @@ from linker.index.text import Text
 FUNCTION_WORD = 0.72
 """The commonness above which a word in lower case, or at the start of a sentence, names nothing."""
 CONTENT_WORD = 0.66
+EVERYDAY = 0.42
+"""The commonness of the few thousand most used words."""
 _SENTENCE_END = re.compile(r"[.!?:]\W|[\n。]|[\"“]$")
 _LEAST_LIKENESS_OF_AN_INFLECTION = 0.64
 
@@ -22,6 +24,8 @@ class WordFacts(NamedTuple):
     """How many of the known names end with the word: 0 for none, about 1 for one in twenty."""
     familiarity: float
     """Likewise, how many have it anywhere."""
+    is_common_noun: bool
+    """Whether the KB writes it in lower case."""
     base: str
     """The KB's word that it is an inflection of, or else the word itself."""
 
@@ -41,7 +45,13 @@ def word_facts(index: Index) -> Callable[[str], WordFacts]:
             base = next(
                 (other for other, alike in relatives if alike > _LEAST_LIKENESS_OF_AN_INFLECTION), stem
             )
-        return WordFacts(commonness, math.log1p(heads) / 7, math.log1p(uses) / 7, base)
+        return WordFacts(
+            commonness,
+            math.log1p(heads) / 7,
+            math.log1p(uses) / 7,
+            stem in index.traits.lower_case_words,
+            base,
+        )
 
     return facts
 

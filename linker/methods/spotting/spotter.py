@@ -29,10 +29,10 @@ class Spotter:
         evidence = Evidence.of(texts, self._index, self._rewriter, self._facts)
         scores = self._model.network.scores(_features(evidence, self._model.cues))
         chances = probabilities(np.arange(len(scores)), scores, len(scores)).round(5)
-        # An abbreviation is about as much a mention as what it stands for.
+        # A short form is about as much a mention as what it stands for.
         shorts, longs = evidence.definitions.T
         chances[shorts] = (chances[shorts] + group_max(shorts, chances[longs], len(chances))[shorts]) / 2
-        chances[_misread(evidence)] = 0
+        chances[evidence.columns["misread"] > 0] = 0
         likely = (chances >= LEAST_PROBABILITY).nonzero()[0]
         # Of two that overlap, the longer wins unless it is clearly less likely.
         priority = chances[likely] * np.sqrt(evidence.word_counts[likely])
@@ -44,15 +44,6 @@ class Spotter:
                 taken[text][start:end] = b"\x01" * (end - start)
                 chosen[text][Span(start, end)] = float(chances[row])
         return [dict(sorted(spans.items())) for spans in chosen]
-
-
-def _misread(evidence: Evidence) -> Bools:
-    """Return the proposals that are no names, whatever the weights say."""
-    column = {name: values > 0 for name, values in evidence.columns.items()}
-    word_for_acronym = column["lower"] & column["lacks_acronym"] & column["least_commonness"]
-    across_clauses = column["punctuated"] & ~column["same_verbatim"]
-    stray_article = column["weak_start"] & ~column["same_case"] & ~column["lower"]
-    return word_for_acronym | across_clauses | stray_article
 
 
 def _features(evidence: Evidence, counts: CueCounts) -> Floats:
