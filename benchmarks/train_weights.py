@@ -16,19 +16,22 @@ from linker.building.names import read_name_table
 from linker.index.corpus import Annotated
 from linker.index.index import Index
 from linker.index.lexicon import Kind, Lexicon
+from linker.index.network import Network
 from linker.methods.adapting import folds, knowing
 from linker.methods.auto.features import FIRST_PASS, LATER_PASSES
 from linker.methods.auto.practice import described_documents
 from linker.methods.auto.thinning import thinned
 from linker.methods.auto.training import Lesson, teach
+from linker.methods.learning.features import Features
 from linker.methods.learning.fitting import Examples, Schedule, fit, new_network
 from linker.methods.spotting.evidence import FEATURES
 from linker.methods.spotting.spotter import count_cues, held_out_examples, observe, spotting_examples
 
 WEIGHTS = Path(__file__).parents[1] / "ontologies/weights/default.json"
 RANKER = Schedule(epochs=8, rate=0.02, pull=3e-5, blind=0.1)
-SPOTTER = Schedule(epochs=5, rate=0.02, pull=5e-5)
-HINGES = 64
+SPOTTER = Schedule(epochs=3, rate=0.02, pull=5e-5)
+HINGES = 48
+MEMBERS = 3
 SMALL_CORPORA = (5, 10, 40)
 EXCERPTS = (2, 2, 3, 3, 4, 6, 8, 12, 20, 60)
 """In documents, whose entities make up one small KB."""
@@ -130,6 +133,13 @@ def _weighed(parts: list, share: float) -> list:
     return [replace(part, weights=part.weights * share / total) for part in parts]
 
 
+def _ensemble(features: Features, examples: Examples, schedule: Schedule) -> Network:
+    def member(seed: int) -> Network:
+        return fit(new_network(features, HINGES, seed), features, examples, schedule, is_new=True, seed=seed)
+
+    return Network.mean([member(seed) for seed in range(MEMBERS)])
+
+
 def train(taught: Sequence[Situation]) -> str:
     """Return the weights as JSON. The situations can be used again."""
     lessons = [
@@ -137,16 +147,11 @@ def train(taught: Sequence[Situation]) -> str:
         for situation in taught
         for lesson in _weighed(situation.lessons, situation.share)
     ]
-    ranker = teach(
-        lessons,
-        lambda n, features, examples: fit(
-            new_network(features, HINGES, n), features, examples, RANKER, is_new=True
-        ),
-    )
+    ranker = teach(lessons, lambda _, features, examples: _ensemble(features, examples, RANKER))
     examples = Examples.joined(
         [part for situation in taught for part in _weighed(situation.spotting, situation.share)]
     )
-    spotter = fit(new_network(FEATURES, HINGES, 0), FEATURES, examples, SPOTTER, is_new=True)
+    spotter = _ensemble(FEATURES, examples, SPOTTER)
     networks = {
         "first": (FIRST_PASS, ranker.first),
         "second": (LATER_PASSES, ranker.second),

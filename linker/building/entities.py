@@ -8,7 +8,7 @@ from marisa_trie import Trie
 
 from kb_store.facts import Facts
 from linker.building.targets import Targets, named_by, pairs_of
-from linker.index.arrays import Ints, Ragged, Strings, distinct, offsets_of, run_starts
+from linker.index.arrays import LOW, Ints, Ragged, Strings, distinct, offsets_of, run_starts
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
 
@@ -123,7 +123,7 @@ def _twins(facts: Facts, iris: list[str], entity_of: Ints) -> tuple[Trie, Ints]:
 def _graph(relations: Ints, iris: list[str], entity_of: Ints, size: int) -> tuple[Ints, Ragged]:
     """A node without a name stays as a hidden node if it lies between others (thesis 6.5.2)."""
     codes = distinct(relations[:, 0] << 32 | relations[:, 1])
-    edges = np.stack([codes >> 32, codes & 0xFFFFFFFF], axis=1)
+    edges = np.stack([codes >> 32, codes & LOW], axis=1)
     edges = edges[edges[:, 0] != edges[:, 1]]
     between = (np.bincount(edges.ravel(), minlength=len(iris)) > 1) & (entity_of < 0)
     hidden = sorted(between.nonzero()[0].tolist(), key=iris.__getitem__)

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 
 from linker.index.arrays import (
+    LOW,
     Bools,
     Floats,
     Ints,
@@ -29,7 +30,6 @@ _BROADER_KEYS = 6
 _KEYS_BY_TRIGRAMS = 8
 _UNKNOWN_WORD_WEIGHT = 0.8
 _LONGEST_PHRASE = 6
-_LOW = 0xFFFFFFFF
 
 MEASURES = (
     "similarity",
@@ -41,6 +41,7 @@ MEASURES = (
     "marks_lost",
     "same_head",
 )
+SIMILARITY, SAME_KEY, QUERY_SHARE, NAME_SHARE = range(4)
 
 
 class KeyMatches(NamedTuple):
@@ -106,7 +107,7 @@ class Search:
         pairs = distinct(
             np.concatenate([known, self._by_words(words), *by_trigrams, np.array(parts, np.int64)])
         )
-        queries, found = pairs >> 32, pairs & _LOW
+        queries, found = pairs >> 32, pairs & LOW
         return KeyMatches(queries, found, self._measure(keys, words, queries, found))
 
     def _read_word(self, word: str) -> tuple[float, bool, list[int], list[float]]:
@@ -141,7 +142,7 @@ class Search:
         limits = np.where(words.query_lengths[words.queries] > 1, _POSTINGS_OF_A_PHRASE, _POSTINGS_OF_A_WORD)
         entries, keys = self.lexicon.word_keys.gather(words.words, limits)
         pairs, places = numbered((words.queries << 32)[entries] | keys)
-        queries, keys = pairs >> 32, pairs & _LOW
+        queries, keys = pairs >> 32, pairs & LOW
         ours = words.query_weights[queries]
         shared = np.minimum(group_sum(places, (words.weights * words.likeness)[entries], len(pairs)), ours)
         of_query, of_key = shared / ours, shared / np.maximum(self.lexicon.key_weights[keys], shared)

@@ -1,4 +1,8 @@
-"""Rows of unequal length, and work on groups, without Python loops."""
+"""Rows of unequal length, and work on groups, without Python loops.
+
+Throughout the linker a pair of numbers is one 64-bit code, `first << 32 | second`, so that sorting
+or searching pairs is sorting or searching one array. `code >> 32` and `code & LOW` take it apart.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +16,7 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Numbers = NDArray[Any]
+LOW = 0xFFFF_FFFF
 
 
 def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
@@ -40,11 +45,11 @@ def distinct(values: Ints) -> Ints:
 
 
 def stable_order(values: Ints) -> Ints:
-    """Like a stable argsort of (high << 32 | low) codes. A plain sort is faster, where the place fits in too."""
+    """Like a stable argsort of codes. A plain sort is faster, where each code has room for its place."""
     place_bits = len(values).bit_length()
     if place_bits < 10 or values.dtype != np.int64:
         return values.argsort(kind="stable")
-    highs, lows = values >> 32, values & 0xFFFFFFFF
+    highs, lows = values >> 32, values & LOW
     low_bits = int(lows.max()).bit_length()
     if highs.min() < 0 or int(highs.max()).bit_length() + low_bits + place_bits > 63:
         return values.argsort(kind="stable")
@@ -142,7 +147,7 @@ class Ragged:
         if order is not None:
             values = order.argsort()[values]
         pairs = distinct(rows.astype(np.int64) << 32 | values)
-        values = (pairs & 0xFFFFFFFF).astype(np.int32)
+        values = (pairs & LOW).astype(np.int32)
         offsets = offsets_of(np.bincount(pairs >> 32, minlength=size))
         return cls(offsets, values if order is None else order.astype(np.int32)[values])
 

@@ -1,6 +1,7 @@
 """The small neural network that scores candidates and spans, and a linker's trained copies of it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from importlib.resources import files
 from typing import Any, Self
@@ -41,6 +42,21 @@ class Network:
 
     def parts(self) -> list[Floats]:
         return [getattr(self, field.name) for field in fields(self)]
+
+    @classmethod
+    def mean(cls, members: Sequence[Self]) -> Self:
+        """Return one network whose score is the mean of theirs."""
+        linear, inputs, biases, gates, outputs, offset = zip(
+            *(member.parts() for member in members), strict=True
+        )
+        return cls(
+            np.mean(linear, axis=0),
+            np.hstack(inputs),
+            np.hstack(biases),
+            np.hstack(gates),
+            np.hstack(outputs) / len(members),
+            np.mean(offset, axis=0),
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {

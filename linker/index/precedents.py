@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged, group_sum, numbered, offsets_of
+from linker.index.arrays import LOW, Floats, Ints, Ragged, group_sum, numbered, offsets_of
 from linker.index.corpus import Annotated
 from linker.index.everyday import EverydayWords
 from linker.index.surroundings import Surroundings
@@ -47,7 +47,7 @@ class Precedents:
         owners, links = traits.links.gather(annotated.values)
         pairs, pair_of = numbered(annotated.owners()[owners].astype(np.int64) << 32 | links)
         shares = np.bincount(pair_of) / annotated.lengths(pairs >> 32)
-        links, link_of = numbered(pairs & 0xFFFFFFFF)
+        links, link_of = numbered(pairs & LOW)
         kept = np.bincount(link_of)[link_of] >= _LEAST_DOCUMENTS_PER_LINK
         link_offsets = offsets_of(np.bincount(pairs[kept] >> 32, minlength=size))
         return cls(

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged, among, distinct, numbered, run_starts, spans
+from linker.index.arrays import LOW, Floats, Ints, Ragged, among, distinct, numbered, run_starts, spans
 
 _LARGEST_SWAP_GROUP = 8
 """More names of one entity that differ in just one word are a list of members, not synonyms."""
@@ -29,7 +29,7 @@ class Omissions:
         named = senses.values >= 0
         pairs = distinct(senses.values[named].astype(np.int64) << 32 | senses.owners()[named])
         pairs = pairs[np.bincount(pairs >> 32)[pairs >> 32] > 1]
-        entities, keys = pairs >> 32, pairs & 0xFFFFFFFF
+        entities, keys = pairs >> 32, pairs & LOW
         random = np.random.default_rng(0)
         word_codes = random.integers(1 << 56, size=vocabulary)
         owners, words = key_words.gather(keys)
@@ -59,7 +59,7 @@ class Omissions:
         lefts, rights = lefts[differ], rights[differ]
         pairs, places = numbered(self.words[lefts].astype(np.int64) << 32 | self.words[rights])
         times = _entities_per_word(self.entities[lefts], places, len(pairs))
-        words, others = pairs >> 32, pairs & 0xFFFFFFFF
+        words, others = pairs >> 32, pairs & LOW
         ours, theirs = self.chances[words] + _UNSEEN, self.chances[others] + _UNSEEN
         reliability = (times - 1) / np.sqrt(np.minimum(ours, theirs) * np.sqrt(ours * theirs))
         return words, others, reliability

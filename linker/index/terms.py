@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from linker.index.arrays import (
+    LOW,
     Floats,
     Ints,
     Ragged,
@@ -71,7 +72,7 @@ class Bags:
         rarity = np.ones(len(terms))
         np.minimum.at(rarity, of_word, informativeness(vocabulary, everyday))
         pairs = distinct(rows.astype(np.int64) << 32 | of_word[words])
-        rows, places = pairs >> 32, pairs & 0xFFFFFFFF
+        rows, places = pairs >> 32, pairs & LOW
         filled = len(distinct(rows)) + 20
         weights = (rarity * np.log(filled / np.bincount(places, minlength=len(terms)).clip(min=1)))[places]
         kept = best_of_groups(rows, weights, limit)

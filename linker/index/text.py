@@ -48,7 +48,7 @@ class Text:
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
     def neighbours(self, first: int, last: int) -> tuple[str, str]:
-        """Return what stands next to a range of words on each side: punctuation, else a word, or 0 for a number."""
+        """Return what stands on each side of a range of words: punctuation, a word, or 0 for a number."""
         before = self.gaps[first].strip(" ")[-1:] or (self.stems[first - 1] if first else "")
         after = self.gaps[last].strip(" ")[:1] or (self.stems[last] if last < len(self.stems) else "")
         return "0" if before.isdigit() else before, "0" if after.isdigit() else after

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Ints, Ragged, distinct, run_starts
+from linker.index.arrays import LOW, Ints, Ragged, distinct, run_starts
 
 _BUCKET_BITS = 18
 _POSTINGS_READ = 6000
@@ -47,7 +47,7 @@ class Trigrams:
         """For each key, return up to `limit` filed keys that look like it, in no order."""
         owners, buckets = _hashed(keys)
         pairs = distinct(owners.astype(np.int64) << 32 | buckets)
-        owners, buckets = pairs >> 32, pairs & 0xFFFFFFFF
+        owners, buckets = pairs >> 32, pairs & LOW
         lengths = self.postings.lengths(buckets)
         order = np.lexsort((lengths, owners))
         starts, lengths = self.postings.offsets[buckets[order]].tolist(), lengths[order].tolist()

@@ -27,7 +27,7 @@ _SHARE_OF_PRACTICE = 0.35
 """The weights go only this far towards what made-up documents suggest: the shipped ones saw real text."""
 _TRUST_IN_SHIPPED_WEIGHTS = 5
 """Divided by the number of examples, it is the pull: a small corpus moves the weights little."""
-_AMPLE_EXAMPLES = 2000
+_AMPLE_EXAMPLES = 2500
 """From here on the corpus may overrule the signs of the weights, which are there for want of one."""
 _MOST_TEXT = 4_000_000
 """In code points. A larger corpus still gives all its names and counts, but only a sample trains."""
@@ -53,23 +53,23 @@ def fitted_to_corpus(models: Models, index: Index, corpus: Sequence[Annotated], 
         observed.append(observe(documents, unknowing))
     progress("Learning from the corpus", _FOLDS, _FOLDS + 1)
     ranker = _tuned(
-        models.ranker, lessons, _schedule(sum(len(lesson.weights) for lesson in lessons), epochs=9)
+        models.ranker, lessons, _schedule(sum(len(lesson.weights) for lesson in lessons), epochs=12)
     )
     examples = Examples.joined(list(held_out_examples(observed)))
     network = fit(
         models.spotter.network,
         FEATURES,
         examples,
-        _schedule(len(examples.weights), epochs=max(3, min(40, 20_000 // (len(examples.weights) + 1)))),
+        _schedule(len(examples.weights), epochs=max(4, min(40, 20_000 // (len(examples.weights) + 1)))),
         is_new=False,
     )
     return Models(ranker, SpottingModel(network, count_cues(observed)))
 
 
 def _schedule(examples: int, epochs: int) -> Schedule:
-    is_ample = examples >= _AMPLE_EXAMPLES
-    pull = (1 if is_ample else _TRUST_IN_SHIPPED_WEIGHTS) / max(examples, 1)
-    return Schedule(epochs * (1 + is_ample), rate=0.01, pull=pull, keeps_signs=not is_ample)
+    examples = max(examples, 1)
+    trust = _TRUST_IN_SHIPPED_WEIGHTS * min(1, 2 * _AMPLE_EXAMPLES / examples)
+    return Schedule(epochs, rate=0.01, pull=trust / examples, keeps_signs=examples < _AMPLE_EXAMPLES)
 
 
 def _tuned(ranker: Ranker, lessons: Sequence[Lesson], schedule: Schedule, share: float = 1.0) -> Ranker:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linker.index import storage
-from linker.index.arrays import Ragged, Strings, best_of_groups
+from linker.index.arrays import Ragged, Strings, best_of_groups, stable_order
 
 PAIRS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9)))
 
@@ -33,3 +33,11 @@ def test_saved_strings_load_unchanged(tmp_path):
     storage.save(Strings.of(["", "Ulm", "東京"]), tmp_path)
 
     assert list(storage.load(Strings, tmp_path)) == ["", "Ulm", "東京"]
+
+
+@given(st.integers(0, 2**32), st.sampled_from([4, 20, 31]), st.sampled_from([4, 32]))
+def test_the_fast_order_is_a_stable_argsort(seed, high_bits, low_bits):
+    random = np.random.default_rng(seed)
+    codes = random.integers(1 << high_bits, size=3000) << 32 | random.integers(1 << low_bits, size=3000)
+
+    assert (stable_order(codes) == codes.argsort(kind="stable")).all()

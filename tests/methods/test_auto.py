@@ -6,8 +6,8 @@ ID = "http://shop.example/id/"
 KB = "http://example.org/kb/"
 PEOPLE = """
 :voss rdfs:label "Mara Voss" ; rdfs:comment "German rower who won the single sculls at the regatta." .
-:cellist rdfs:label "Tom Orrin" ; skos:altLabel "Orrin" ; rdfs:comment "English cellist and chamber musician." .
-:keeper rdfs:label "Jan Orrin" ; skos:altLabel "Orrin" ; rdfs:comment "Goalkeeper, known for saving penalties." .
+:cellist rdfs:label "Tom Orrin" ; skos:altLabel "Orrin" ; rdfs:comment "Cellist and chamber musician." .
+:keeper rdfs:label "Jan Orrin" ; skos:altLabel "Orrin" ; rdfs:comment "Goalkeeper who saves penalties." .
 :firm rdfs:label "Brindle Ltd" . :bank rdfs:label "Harbour Bank" . :museum rdfs:label "Harbour Bank Museum" .
 """
 VARIED = """

@@ -8,13 +8,12 @@ import itertools
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, group_max, group_sum, look_up, numbered, run_starts
+from linker.index.arrays import LOW, Floats, Ints, group_max, group_sum, look_up, numbered, run_starts
 from linker.index.traits import LABEL_WORD, TYPE
 from linker.index.vectors import Vectors, unit_rows
 from linker.methods.auto.links import Links
 from linker.methods.auto.slate import Slate
 
-_LOW = 0xFFFFFFFF
 _HALF_CLOSENESS_GAP = 4
 """In code points. "Paris, Texas" has a gap of 2."""
 
@@ -33,11 +32,11 @@ class Coherence:
         self._dilution = 1 / np.bincount(self._name_of_form)[self._names]
         # The first entries are the rows' entities, and the rest their links.
         self._rows = np.concatenate([np.arange(len(slate.entities)), links.rows])
-        nodes = np.concatenate([slate.entities, links.in_passage & _LOW])
+        nodes = np.concatenate([slate.entities, links.in_passage & LOW])
         self._by_name, self._name_places = numbered(self._names[self._rows] << 32 | nodes)
         passage_of_name = np.zeros(len(numbers), np.int64)
         passage_of_name[self._name_of_form] = slate.passage_of_form
-        self._passage_places = numbered(passage_of_name[self._by_name >> 32] << 32 | self._by_name & _LOW)[1]
+        self._passage_places = numbered(passage_of_name[self._by_name >> 32] << 32 | self._by_name & LOW)[1]
         partners, self._closeness = _adjacent_forms(slate)
         self._close = (self._closeness[slate.forms[self._rows]] > 0).nonzero()[0]
         self._partner_places = self._places(

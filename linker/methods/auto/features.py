@@ -10,7 +10,7 @@ _BY_NAME = {
         +similarity +same_key +query_share +name_share +edit -marks_added -marks_lost +same_head
         +same_folded +same_case +same_verbatim +is_label +is_whole_name +label_similarity +kb_similarity
         +support +parenthood -borrowed +own_similarity +similarity_gap +query_share_gap +sole_match
-        -conflict -alias_dilution""",
+        +best_by_words +best_query_share +best_name_share -conflict -alias_dilution""",
     "other names": """
         +long_form -long_form_miss +short_form +longer_mention -longer_mention_miss -longer_unknown
         +spelt_within +place +expansion""",

@@ -6,10 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from linker.candidates.abbreviations import defined_abbreviations
-from linker.candidates.matching import COLUMNS, QUERY_COLUMNS, Matcher
+from linker.candidates.matching import Matcher
 from linker.candidates.passages import Form, Passage
 from linker.candidates.rewrites import Rewrite, Rewriter
+from linker.candidates.search import SIMILARITY
+from linker.candidates.senses import COLUMNS, QUERY_COLUMNS
 from linker.index.arrays import (
+    LOW,
     Bools,
     Floats,
     Ints,
@@ -45,12 +48,12 @@ class Naming:
         use_forms, use_kinds, use_queries = uses.T
         own_queries = use_queries[use_forms.searchsorted(np.arange(len(forms)))]
         given = np.array([n << 32 | e for n, form in enumerate(forms) for e in form.given or ()], np.int64)
-        required = distinct(own_queries[given >> 32] << 32 | given & 0xFFFFFFFF)
+        required = distinct(own_queries[given >> 32] << 32 | given & LOW)
         matches = self._matcher.match(queries, required, allowed)
 
         owners, rows = matches.entities.places(use_queries)
         pairs, kinds = use_forms[owners] << 32 | matches.entities.values[rows], use_kinds[owners]
-        similarity = matches.columns[rows, 0]
+        similarity = matches.columns[rows, SIMILARITY]
         best_of_kind = group_max(
             use_forms[owners] * len(Rewrite) + kinds, similarity, len(forms) * len(Rewrite)
         )
@@ -58,7 +61,7 @@ class Naming:
         kept = np.where(is_free, matches.wanted[rows], among(given, pairs))
         kept &= similarity > _LEAST_SIMILARITY[kinds]
         if allowed is not None:
-            kept &= allowed[pairs & 0xFFFFFFFF]
+            kept &= allowed[pairs & LOW]
         pairs, places = numbered(pairs[kept])
         table, kinds, similarity = matches.columns[rows[kept]], kinds[kept], similarity[kept]
 
@@ -68,7 +71,7 @@ class Naming:
             merged[:, column] = group_max(places[direct], table[direct, column], len(pairs))
         columns = dict(zip(COLUMNS, merged.T, strict=True))
         passage_of_form = np.arange(len(passages)).repeat([len(passage.forms) for passage in passages])
-        slate = Slate(passages, keys, passage_of_form, containers, pairs >> 32, pairs & 0xFFFFFFFF, columns)
+        slate = Slate(passages, keys, passage_of_form, containers, pairs >> 32, pairs & LOW, columns)
         by_kind = group_max(places * len(Rewrite) + kinds, similarity, len(pairs) * len(Rewrite))
         columns |= _rewrite_columns(
             slate, by_kind.reshape(-1, len(Rewrite)), best_of_kind.reshape(-1, len(Rewrite))

@@ -13,7 +13,8 @@ from linker.index.network import CueCounts, SpottingModel
 from linker.index.text import Text
 from linker.methods.learning.features import probabilities
 from linker.methods.learning.fitting import Examples
-from linker.methods.spotting.evidence import CUES, FEATURES, Evidence
+from linker.methods.spotting.cues import CUES
+from linker.methods.spotting.evidence import FEATURES, Evidence
 from linker.methods.spotting.reading import word_facts
 
 LEAST_PROBABILITY = 0.25
