@@ -12,12 +12,16 @@ from linker import Linker
 from linker.index.corpus import Annotated, Annotation
 from linker.index.entities import Entities
 from linker.index.index import Index
-from linker.index.words import key_of
+from linker.index.words import WORD, key_of
+from linker.methods.auto.practice import as_written, mention_odds
 
 GOLD_KEPT = 0.65
 NAMESAKES_KEPT = 0.3
 PART_KEPT = 0.6
 """The chance that an excerpt has aliases; likewise descriptions, edges and popularity."""
+ECHOES = 0.6
+SOMEONE_ELSE = 0.55
+"""How often a text that shares no word with the description is about someone else."""
 
 
 def excerpt(
@@ -105,3 +109,30 @@ def impostors(index: Index, documents: Sequence[Annotated], seed: int) -> Iterat
                 sentence.text[:start] + name + sentence.text[end:],
                 (Annotation(start, start + len(name), ()),),
             )
+
+
+def described_documents(index: Index, count: int, seed: int) -> list[Annotated]:
+    """Return short texts of one name amid words of descriptions: some of its own, or only of others.
+
+    Real corpora are long texts about well-known things, and never show what a few words are worth.
+    """
+    random, entities = np.random.default_rng(seed), index.entities
+    described = index.traits.descriptions.terms.lengths().nonzero()[0]
+    if len(described) < 3:
+        return []
+    odds = mention_odds(index)[described]
+    documents = []
+    for entity, other in random.choice(described, (count, 2), p=odds / odds.sum()).tolist():
+        label, end = entities.named.offsets[entity : entity + 2].tolist()
+        name = as_written(entities.names[int(random.integers(label, end))])
+        own, foreign = (
+            [w for w in WORD.findall(entities.descriptions[e]) if w.islower()] for e in (entity, other)
+        )
+        echoes = random.random() < ECHOES
+        first = random.integers(max(len(own) - 3, 1))
+        words = [*own[first : first + random.integers(2, 6) * echoes], *foreign[: random.integers(2, 8)]]
+        means_it = echoes or random.random() > SOMEONE_ELSE
+        documents.append(
+            Annotated(" ".join([name, *words]), (Annotation(0, len(name), (entity,) * means_it),))
+        )
+    return documents

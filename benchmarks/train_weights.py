@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from corpora import DOMAINS, Data
-from excerpts import excerpt, impostors, sentences
+from excerpts import described_documents, excerpt, impostors, sentences
 
 from linker.building.names import read_name_table
 from linker.index.corpus import Annotated
@@ -19,7 +19,6 @@ from linker.index.lexicon import Kind, Lexicon
 from linker.index.network import Network
 from linker.methods.adapting import folds, knowing
 from linker.methods.auto.features import FIRST_PASS, LATER_PASSES
-from linker.methods.auto.practice import described_documents
 from linker.methods.auto.thinning import thinned
 from linker.methods.auto.training import Lesson, teach
 from linker.methods.learning.features import Features
@@ -38,7 +37,7 @@ EXCERPTS = (2, 2, 3, 3, 4, 6, 8, 12, 20, 60)
 SHARES = {
     "KB alone": 1.0,
     "short texts": 0.1,
-    "descriptions": 0.1,
+    "descriptions": 0.12,
     "small KBs": 0.3,
     "near misses": 0.05,
     "small corpus": 0.2,

@@ -11,7 +11,7 @@ from linker.index.index import Index
 from linker.index.lexicon import Lexicon
 from linker.index.network import Models, Network, Ranker, SpottingModel
 from linker.index.precedents import Precedents
-from linker.methods.auto.practice import described_documents, practice_documents
+from linker.methods.auto.practice import practice_documents
 from linker.methods.auto.thinning import thinned
 from linker.methods.auto.training import Lesson, teach
 from linker.methods.learning.features import Features
@@ -23,7 +23,7 @@ _FOLDS = 5
 _PRACTICE_DOCUMENTS = 600
 _ENTITIES_PER_PRACTICE_DOCUMENT = 20
 _PRACTICE = Schedule(epochs=2, rate=0.005, pull=0.02)
-_SHARE_OF_PRACTICE = 0.35
+_SHARE_OF_PRACTICE = 0.25
 """The weights go only this far towards what made-up documents suggest: the shipped ones saw real text."""
 _TRUST_IN_SHIPPED_WEIGHTS = 5
 """Divided by the number of examples, it is the pull: a small corpus moves the weights little."""
@@ -40,8 +40,6 @@ def adapted_to_kb(models: Models, index: Index, seed: int) -> Models:
     documents, hidden = practice_documents(index, count, seed)
     alone = replace(knowing(index, []), listed_names=Lexicon.of([], index.entities.prominence()))
     lessons = [Lesson.of(documents, alone, hidden)]
-    if described := described_documents(index, count, seed):
-        lessons.append(Lesson.of(described, alone))
     return replace(models, ranker=_tuned(models.ranker, lessons, _PRACTICE, _SHARE_OF_PRACTICE))
 
 

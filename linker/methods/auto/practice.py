@@ -12,7 +12,7 @@ from linker.index.arrays import Floats
 from linker.index.corpus import Annotated, Annotation
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME
-from linker.index.words import WORD, key_of
+from linker.index.words import key_of
 
 _WALKS_PER_DOCUMENT = 3
 _LONGEST_WALK = 4
@@ -21,9 +21,6 @@ _ZIPF_EXPONENT = 0.6
 _MENTIONED = 0.6
 _HIDDEN = 0.3
 _BY_LABEL = 0.6
-_ECHOES = 0.6
-_NAMESAKE = 0.4
-"""How often a text that shares no word with the description is about someone else."""
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]+\)$")
 _BETWEEN_NAMES = " " * 40
 
@@ -31,7 +28,7 @@ _BETWEEN_NAMES = " " * 40
 def practice_documents(index: Index, count: int, seed: int) -> tuple[list[Annotated], set[str]]:
     """Return the documents, and the keys to hide."""
     random, entities = np.random.default_rng(seed), index.entities
-    odds = 10 ** (_ZIPF_EXPONENT * index.traits.fame.mean(axis=1, dtype=np.float64))
+    odds = mention_odds(index)
     topics = random.choice(len(entities), (count, _WALKS_PER_DOCUMENT), p=odds / odds.sum())
     odds = np.append(odds, np.full(len(entities.graph) - len(entities), odds.mean()))
     documents = []
@@ -44,7 +41,7 @@ def practice_documents(index: Index, count: int, seed: int) -> tuple[list[Annota
             number = (
                 label if not hide and random.random() < _BY_LABEL else int(random.integers(label + hide, end))
             )
-            name = _QUALIFIER.sub("", entities.names[number])[:LONGEST_NAME]
+            name = as_written(entities.names[number])
             if hidden_keys.setdefault(key_of(name), hide) == hide:
                 annotations.append(Annotation(len(text), len(text) + len(name), (entity,)))
                 text += name + _BETWEEN_NAMES
@@ -62,28 +59,11 @@ def _walk(index: Index, node: int, odds: Floats, random: np.random.Generator) ->
     return visited
 
 
-def described_documents(index: Index, count: int, seed: int) -> list[Annotated]:
-    """Return short texts of one name amid words of descriptions: some of its own, or only of others.
+def mention_odds(index: Index) -> Floats:
+    """Return how often each entity is taken to be mentioned: by Zipf's law over its ranks."""
+    odds: Floats = 10 ** (_ZIPF_EXPONENT * index.traits.fame.mean(axis=1, dtype=np.float64))
+    return odds
 
-    Real corpora are long texts about well-known things, and never show what a few words are worth.
-    """
-    random, entities = np.random.default_rng(seed), index.entities
-    described = index.traits.descriptions.terms.lengths().nonzero()[0]
-    if len(described) < 3:
-        return []
-    odds = 10 ** (_ZIPF_EXPONENT * index.traits.fame[described].mean(axis=1, dtype=np.float64))
-    documents = []
-    for entity, other in random.choice(described, (count, 2), p=odds / odds.sum()).tolist():
-        label, end = entities.named.offsets[entity : entity + 2].tolist()
-        name = _QUALIFIER.sub("", entities.names[int(random.integers(label, end))])[:LONGEST_NAME]
-        own, foreign = (
-            [w for w in WORD.findall(entities.descriptions[e]) if w.islower()] for e in (entity, other)
-        )
-        echoes = random.random() < _ECHOES
-        first = random.integers(max(len(own) - 3, 1))
-        words = [*own[first : first + random.integers(2, 6) * echoes], *foreign[: random.integers(2, 8)]]
-        means_it = echoes or random.random() > _NAMESAKE
-        documents.append(
-            Annotated(" ".join([name, *words]), (Annotation(0, len(name), (entity,) * means_it),))
-        )
-    return documents
+
+def as_written(name: str) -> str:
+    return _QUALIFIER.sub("", name)[:LONGEST_NAME]
