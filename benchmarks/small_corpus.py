@@ -11,7 +11,7 @@ from linker.building.opening import open_index
 from linker.methods.adapting import fitted_to_corpus, knowing
 
 DOCUMENTS = 10
-DRAWS = 3
+DRAWS = 5
 
 if __name__ == "__main__":
     data, _ = Data.from_arguments(argparse.ArgumentParser(description=__doc__))

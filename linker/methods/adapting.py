@@ -23,10 +23,11 @@ _FOLDS = 5
 _PRACTICE_DOCUMENTS = 600
 _ENTITIES_PER_PRACTICE_DOCUMENT = 20
 _PRACTICE = Schedule(epochs=2, rate=0.005, pull=0.02)
-_SHARE_OF_PRACTICE = 0.25
+_SHARE_OF_PRACTICE = 0.5
 """The weights go only this far towards what made-up documents suggest: the shipped ones saw real text."""
 _TRUST_IN_SHIPPED_WEIGHTS = 5
 """Divided by the number of examples, it is the pull: a small corpus moves the weights little."""
+_ENOUGH_EXAMPLES = 2000
 _AMPLE_EXAMPLES = 2500
 """From here on the corpus may overrule the signs of the weights, which are there for want of one."""
 _MOST_TEXT = 4_000_000
@@ -50,9 +51,9 @@ def fitted_to_corpus(models: Models, index: Index, corpus: Sequence[Annotated], 
         lessons.append(Lesson.of(documents, thinned(unknowing, number)))
         observed.append(observe(documents, unknowing))
     progress("Learning from the corpus", _FOLDS, _FOLDS + 1)
-    ranker = _tuned(
-        models.ranker, lessons, _schedule(sum(len(lesson.weights) for lesson in lessons), epochs=12)
-    )
+    count = sum(len(lesson.weights) for lesson in lessons)
+    # A few documents help through their names and counts; fitting to them only adds noise.
+    ranker = _tuned(models.ranker, lessons, _schedule(count, epochs=12), min(1, count / _ENOUGH_EXAMPLES))
     examples = Examples.joined(list(held_out_examples(observed)))
     network = fit(
         models.spotter.network,
@@ -70,7 +71,7 @@ def _schedule(examples: int, epochs: int) -> Schedule:
     return Schedule(epochs, rate=0.01, pull=trust / examples, keeps_signs=examples < _AMPLE_EXAMPLES)
 
 
-def _tuned(ranker: Ranker, lessons: Sequence[Lesson], schedule: Schedule, share: float = 1.0) -> Ranker:
+def _tuned(ranker: Ranker, lessons: Sequence[Lesson], schedule: Schedule, share: float) -> Ranker:
     starts = (ranker.first, ranker.second, ranker.third)
     lessons = [lesson for lesson in lessons if len(lesson.passes.slate.entities)]
 
