@@ -21,7 +21,7 @@ from linker.stored import StoredResults
 from sparql.errors import InputError
 
 File = str | os.PathLike[str]
-_BATCH_LENGTH = 100_000
+_BATCH_LENGTH = 200_000
 """In code points. Documents are linked in batches, which spreads numpy's cost per call."""
 
 

@@ -19,6 +19,8 @@ from linker.index.arrays import (
     group_sum,
     numbered,
     offsets_of,
+    run_starts,
+    stable_order,
 )
 from linker.index.lexicon import Lexicon, compact
 from linker.index.words import is_mark
@@ -73,6 +75,10 @@ def _parts(key: str) -> list[str]:
     words = key.split()[-_LONGEST_PHRASE:]
     runs = (words[first:last] for first in range(len(words)) for last in range(first + 1, len(words) + 1))
     return [" ".join(run) + " " for run in runs if len(run) > 1 or len(run[0]) > 2]
+
+
+def _squeezed(keys: list[str]) -> list[str]:
+    return "\n".join(keys).replace(" ", "").split("\n") if keys else []
 
 
 class Search:
@@ -141,21 +147,24 @@ class Search:
     def _by_words(self, words: _Words) -> Ints:
         limits = np.where(words.query_lengths[words.queries] > 1, _POSTINGS_OF_A_PHRASE, _POSTINGS_OF_A_WORD)
         entries, keys = self.lexicon.word_keys.gather(words.words, limits)
-        pairs, places = numbered((words.queries << 32)[entries] | keys)
+        codes = (words.queries << 32)[entries] | keys
+        order = stable_order(codes)
+        codes = codes[order]
+        firsts = run_starts(codes)
+        pairs = codes[firsts]
         queries, keys = pairs >> 32, pairs & LOW
         ours = words.query_weights[queries]
-        shared = np.minimum(group_sum(places, (words.weights * words.likeness)[entries], len(pairs)), ours)
+        shared = np.minimum(np.add.reduceat((words.weights * words.likeness)[entries[order]], firsts), ours)
         of_query, of_key = shared / ours, shared / np.maximum(self.lexicon.key_weights[keys], shared)
         prominence, is_phrase = self.lexicon.prominence[keys], (words.query_lengths > 1)[queries]
         # Every name that holds a single word fits it about as well, so there prominence must choose.
         alike = 0.6 * of_query + 0.4 * of_key + np.where(is_phrase, 0.25, 0.8) * prominence
         # A phrase that no name covers often means the broad entity that a part of it names.
         broader = (0.2 * of_query + 0.8 * of_key + prominence) * is_phrase
-        chosen = []
+        chosen, starts = [], run_starts(queries)
+        sizes = np.diff(starts, append=len(queries))
         for scores, limit in ((alike, _KEYS_BY_WORDS), (broader, _BROADER_KEYS)):
-            close = (scores > 0.6 * group_max(queries, scores, len(words.query_weights))[queries]).nonzero()[
-                0
-            ]
+            close = (scores > (0.6 * np.maximum.reduceat(scores, starts)).repeat(sizes)).nonzero()[0]
             chosen.append(pairs[close[best_of_groups(queries[close], scores[close], limit)]])
         return np.concatenate(chosen)
 
@@ -185,8 +194,7 @@ class Search:
 
         ours = [keys[query] for query in queries.tolist()]
         theirs = list(map(lexicon.keys.restore_key, found.tolist()))
-        squeezed = [[key.replace(" ", "") for key in side] for side in (ours, theirs)]
-        edit = cpdist(*squeezed, scorer=fuzz.ratio) / 100
+        edit = cpdist(_squeezed(ours), _squeezed(theirs), scorer=fuzz.ratio) / 100
         same_key = edit == 1
         reordered = (lexicon.key_words.lengths(found) > 1) & (query_share > 0.4) & ~same_key
         rows = reordered.nonzero()[0].tolist()

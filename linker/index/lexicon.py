@@ -2,9 +2,10 @@
 
 import itertools
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -54,7 +55,7 @@ def bag_code(words: Iterable[str]) -> int:
     return checksum(ordered) << 31 ^ checksum(ordered[::-1])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Lexicon:
     """A key has senses: one for each spelling of it that names an entity, the likeliest entity first."""
 
@@ -150,6 +151,11 @@ class Lexicon:
             key_weights=group_sum(owners, word_weights[key_words.values], len(keys)).astype(np.float32),
             trigrams=Trigrams.of(by_id),
         )
+
+    @cached_property
+    def begins_a_key(self) -> Callable[[str], bool]:
+        keys = self.keys
+        return lru_cache(maxsize=1 << 16)(lambda word: next(keys.iterkeys(word + " "), None) is not None)
 
     def loosely(self, words: Sequence[str]) -> int:
         """Return a key that has these words but for spaces or order, or -1."""

@@ -10,6 +10,9 @@ import numpy as np
 
 from linker.index.arrays import Floats, Ints
 
+_BLOCK_ROWS = 200
+"""So many rows of the hidden layer stay in the processor's cache."""
+
 
 @dataclass(frozen=True, slots=True)
 class Network:
@@ -37,6 +40,9 @@ class Network:
         return hidden, 1 + np.tanh(features[:, : len(self.gates)] @ self.gates)
 
     def scores(self, features: Floats, layer: tuple[Floats, Floats] | None = None) -> Floats:
+        if layer is None and len(features) > _BLOCK_ROWS:
+            firsts = range(0, len(features), _BLOCK_ROWS)
+            return np.concatenate([self.scores(features[first : first + _BLOCK_ROWS]) for first in firsts])
         hinges, gates = layer or self.layer(features)
         return features @ self.linear + (hinges * gates) @ self.outputs + self.offset
 

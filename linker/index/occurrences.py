@@ -1,7 +1,7 @@
 """Where the keys of a lexicon stand in a text."""
 
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 
@@ -16,7 +16,8 @@ _REACH = 120
 def occurrences(text: Text, lexicon: Lexicon) -> Ints:
     """Return a row of (first word, number of words, key) for each match, in the order of the text."""
     if id(lexicon) not in text.found:
-        text.found[id(lexicon)] = keys_among(text.stems, range(len(text.stems)), lexicon)
+        firsts = compress(range(len(text.stems)), map(lexicon.begins_a_key, text.stems))
+        text.found[id(lexicon)] = keys_among(text.stems, firsts, lexicon)
     return text.found[id(lexicon)]
 
 

@@ -12,6 +12,7 @@ from linker.index.arrays import (
     group_max,
     group_sum,
     look_up,
+    numbered,
     places_in,
 )
 from linker.index.index import Index
@@ -49,8 +50,10 @@ def precedent_columns(slate: Slate, links: Links, index: Index, passage_terms: I
     )
 
     columns = {"precedent": np.sqrt(for_entities[slate.passage_of_row << 32 | slate.entities])}
-    usual = look_up(known.links, known.overall_shares, links.in_passage & LOW)
-    for name, shares in (("precedent", for_links[links.in_passage]), ("usual", usual)):
+    # Rivals share most of their links, and sorted codes are found faster.
+    codes, places = numbered(links.in_passage)
+    usual = look_up(known.links, known.overall_shares, codes & LOW)[places]
+    for name, shares in (("precedent", for_links[codes][places]), ("usual", usual)):
         strength = np.log1p(200 * shares) / 4
         best = group_max(links.cells, strength, size * len(CHANNELS)).reshape(size, len(CHANNELS))
         mean = links.mean(strength)
