@@ -51,8 +51,10 @@ def build_store(
             skipped |= _load(folder, fresh, removed, strict, progress)
         except BaseException as error:
             # A store closes only when its last reference goes, and the tracebacks hold some.
-            for fault in filter(None, (error, error.__cause__)):
+            fault: BaseException | None = error
+            while fault:
                 traceback.clear_frames(fault.__traceback__)
+                fault = fault.__context__
             raise
         (folder / _FINDINGS).write_text(json.dumps(skipped))
 

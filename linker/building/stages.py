@@ -78,7 +78,10 @@ def workplace(directory: Path) -> Iterator[tuple[Stages, Manifest]]:
         try:
             yield stages, before
         except DoserError:
-            _keep_only(place, before.stages.values()) if exists else shutil.rmtree(place)
+            if exists:
+                _keep_only(place, before.stages.values())
+            else:
+                shutil.rmtree(place, ignore_errors=True)
             raise
         _keep_only(place, stages.folders.values())
         if not exists:
