@@ -32,9 +32,7 @@ class Lookup:
     def __init__(self, index: Index) -> None:
         self._entities = index.entities
         self._kb_names = index.kb_names
-        self._lexicons = [
-            names for names in (index.corpus_names, index.listed_names, index.kb_names) if len(names)
-        ]
+        self._lexicons = [names for names in reversed(index.lexicons) if len(names)]
 
     def senses(self, form: Form, allowed: Bools | None) -> Senses:
         counts = self._counts(form.surface[:LONGEST_NAME], allowed)

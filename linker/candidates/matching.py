@@ -44,9 +44,8 @@ class Matcher:
         variants = lru_cache(maxsize=1 << 16)(
             lambda word: index.thesaurus.variants(word, index.kb_names.words.get(word))
         )
-        lexicons = (index.kb_names, index.listed_names, index.corpus_names)
         self._searches = [
-            (source, Search(names, variants)) for source, names in enumerate(lexicons) if len(names)
+            (source, Search(names, variants)) for source, names in enumerate(index.lexicons) if len(names)
         ]
 
     def match(self, queries: Sequence[Spelling], required: Ints, allowed: Bools | None) -> Matches:

@@ -45,10 +45,9 @@ class Rewriter:
         self.places = lru_cache(maxsize=1 << 15)(self._places)
         self._without_context = lru_cache(maxsize=1 << 15)(self._rewrite_alone)
 
-    def rewrites(
-        self, passage: Passage, keys: list[str], long_forms: dict[str, str]
-    ) -> list[list[tuple[Rewrite, str]]]:
+    def rewrites(self, passage: Passage, keys: list[str]) -> list[list[tuple[Rewrite, str]]]:
         """Return the names to search for each form, the form itself first."""
+        long_forms = passage.text.long_forms
         short_forms = {key_of(long): short for short, long in long_forms.items()}
         long_forms = _bracketed_mentions(passage) | long_forms
         long_forms = {short.removesuffix("s"): long for short, long in long_forms.items()} | long_forms

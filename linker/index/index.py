@@ -28,3 +28,8 @@ class Index:
     vectors: Vectors
     """From walks and annotations."""
     context_vectors: ContextVectors | None
+
+    @property
+    def lexicons(self) -> tuple[Lexicon, Lexicon, Lexicon]:
+        """A source of names is known by its place here."""
+        return self.kb_names, self.listed_names, self.corpus_names

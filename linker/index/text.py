@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from linker.index.abbreviations import defined_abbreviations
 from linker.index.arrays import Ints
 from linker.index.words import WORD, stem
 
@@ -42,6 +43,11 @@ class Text:
     @cached_property
     def ends(self) -> list[int]:
         return self._bounds[1::2]
+
+    @cached_property
+    def long_forms(self) -> dict[str, str]:
+        """What each abbreviation that the text defines stands for."""
+        return defined_abbreviations(self.string)
 
     def words_of(self, start: int, end: int) -> tuple[int, int]:
         """Return the range of the words that a span touches."""

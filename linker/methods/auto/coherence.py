@@ -8,7 +8,7 @@ import itertools
 
 import numpy as np
 
-from linker.index.arrays import LOW, Floats, Ints, group_max, group_sum, look_up, numbered, run_starts
+from linker.index.arrays import LOW, Floats, Ints, group_max, group_sum, numbered, places_in, run_starts
 from linker.index.traits import LABEL_WORD, TYPE
 from linker.index.vectors import Vectors, unit_rows
 from linker.methods.auto.links import Links
@@ -46,9 +46,7 @@ class Coherence:
 
     def _places(self, forms: Ints, nodes: Ints) -> Ints:
         """Return where each form's name holds the node, counting from 1, or 0 if it does not."""
-        places = look_up(
-            self._by_name, np.arange(1, len(self._by_name) + 1), self._name_of_form[forms] << 32 | nodes
-        )
+        places = places_in(self._by_name, self._name_of_form[forms] << 32 | nodes) + 1
         return np.where(forms >= 0, places, 0)
 
     def columns(self, probabilities: Floats) -> dict[str, Floats]:

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from linker.candidates.abbreviations import defined_abbreviations
 from linker.candidates.matching import Matcher
 from linker.candidates.passages import Form, Passage
 from linker.candidates.rewrites import Rewrite, Rewriter
@@ -38,7 +37,7 @@ class Naming:
     def __init__(self, index: Index, unseen: Set[str] = frozenset()) -> None:
         self._index = index
         self._matcher = Matcher(index, unseen)
-        self.rewriter = Rewriter(index.kb_names, index.traits)
+        self._rewriter = Rewriter(index.kb_names, index.traits)
         self._spell = lru_cache(maxsize=1 << 16)(lambda name: spell(name[:LONGEST_NAME]))
 
     def slate(self, passages: Sequence[Passage], allowed: Bools | None) -> Slate:
@@ -86,15 +85,11 @@ class Naming:
         numbers: dict[str, int] = {}
         uses: list[tuple[int, int, int]] = []
         containers: list[int] = []
-        texts = {id(passage.text): passage.text for passage in passages}
-        long_forms = {identity: defined_abbreviations(text.string) for identity, text in texts.items()}
         for passage in passages:
             first = len(containers)
             own_keys = keys[first : first + len(passage.forms)]
             form_of_key = {key: form for form, key in enumerate(own_keys, first)}
-            for form, rewrites in enumerate(
-                self.rewriter.rewrites(passage, own_keys, long_forms[id(passage.text)]), first
-            ):
+            for form, rewrites in enumerate(self._rewriter.rewrites(passage, own_keys), first):
                 uses += [(form, kind, numbers.setdefault(name, len(numbers))) for kind, name in rewrites]
                 longer = (
                     name for kind, name in rewrites if kind in (Rewrite.LONG_FORM, Rewrite.LONGER_MENTION)

@@ -13,7 +13,7 @@ _SENSES_READ = 12
 def name_columns(index: Index, keys: Ints, checksums: Ints, looks: dict[str, Floats]) -> dict[str, Floats]:
     size = len(keys)
     parts = []
-    for source, names in enumerate((index.kb_names, index.listed_names, index.corpus_names)):
+    for source, names in enumerate(index.lexicons):
         known = (keys[:, source] >= 0).nonzero()[0]
         owners, rows = names.senses.places(keys[known, source], _SENSES_READ)
         same = names.spellings[rows] == checksums[known[owners]]

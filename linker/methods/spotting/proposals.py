@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from linker.candidates.abbreviations import defined_abbreviations
 from linker.index.index import Index
 from linker.index.occurrences import keys_among, occurrences
 from linker.index.words import WORD
@@ -34,7 +33,7 @@ class Proposal:
 
 def proposals(reading: Reading, index: Index) -> list[Proposal]:
     """Return the known names in the text, and whatever else looks like a name, in order."""
-    text, lexicons = reading.text, (index.kb_names, index.listed_names, index.corpus_names)
+    text, lexicons = reading.text, index.lexicons
     found: dict[Words, Proposal] = {}
     for source, lexicon in enumerate(lexicons):
         for first, length, key in occurrences(text, lexicon).tolist():
@@ -121,7 +120,7 @@ def _phrases(reading: Reading) -> Iterator[Words]:
 def _defined(reading: Reading) -> Iterator[tuple[Words, str]]:
     """Yield where each defined abbreviation, or its long form, stands."""
     by_first_word: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
-    for short, long in defined_abbreviations(reading.text.string).items():
+    for short, long in reading.text.long_forms.items():
         for name in filter(None, map(WORD.findall, (short, long))):
             by_first_word[name[0]].append((name, short))
     words = reading.text.words

@@ -78,7 +78,7 @@ def observe(documents: Sequence[Annotated], index: Index) -> Observed:
 
 
 def count_cues(parts: Sequence[Observed]) -> CueCounts:
-    """A cue counts once in a document, so that one that repeats a name does not settle it."""
+    """Repeats of a cue in one document count for less, so that no single document settles it."""
     cues = np.concatenate([np.zeros((0, len(CUES)), np.int64), *(evidence.cues for evidence, _ in parts)])
     right = np.concatenate([np.zeros(0, bool), *(annotated for _, annotated in parts)])
     texts = np.concatenate(

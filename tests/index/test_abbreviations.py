@@ -1,6 +1,6 @@
 import pytest
 
-from linker.candidates.abbreviations import defined_abbreviations
+from linker.index.abbreviations import defined_abbreviations
 
 
 @pytest.mark.parametrize(

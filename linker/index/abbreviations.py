@@ -15,7 +15,8 @@ def defined_abbreviations(text: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for bracket in _BRACKET.finditer(text):
         inside, before = bracket[1], text[max(bracket.start() - _REACH, 0) : bracket.start()]
-        words = _CLAUSE_END.sub("", before, 1).split() if _CLAUSE_END.match(before) else before.split()
+        earlier = _CLAUSE_END.match(before)
+        words = before[earlier.end() if earlier else 0 :].split()
         if not words:
             continue
         if _is_short(inside):
