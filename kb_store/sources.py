@@ -39,7 +39,7 @@ def rdf_format(path: Path) -> RdfFormat:
     return RDF_FORMATS[plain_suffix(path)]
 
 
-def rdf_files(path: Path) -> list[Path]:
+def source_files(path: Path) -> list[Path]:
     """Return the file, or the RDF files below the folder."""
     if not path.is_dir():
         with open_binary(path):

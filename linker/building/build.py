@@ -7,7 +7,7 @@ from pathlib import Path
 from kb_store.compression import open_binary
 from kb_store.profile import read_profile
 from kb_store.progress import Progress
-from kb_store.sources import rdf_files
+from kb_store.sources import source_files
 from linker.building.indexing import build_index, build_models
 from linker.building.inputs import Inputs, changes, examined, with_files, without
 from linker.building.knowledge import build_entities, build_store, refuse_skipped_lines
@@ -43,7 +43,7 @@ def build(
         given = [
             examined(file, home, from_folder=file != source)
             for source in sources
-            for file in rdf_files(source)
+            for file in source_files(source)
         ]
         folders = [source.resolve() for source in sources if source.is_dir()]
         inputs = with_files(without(_inputs(before), remove), "sources", given, home, folders)
