@@ -15,7 +15,7 @@ from kb_store.compression import open_binary
 from kb_store.json_ld import needs_remote_context, with_contexts_inlined
 from kb_store.progress import Progress
 from kb_store.rdf_xml import check_well_formed, failing_line
-from kb_store.sources import rdf_format
+from kb_store.sources import Filters, rdf_format
 from sparql.errors import InputError
 
 _LINE_BASED = (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS)
@@ -48,7 +48,14 @@ class _Watched:
 
 
 def load_source(
-    store: Store, path: Path, graph: NamedNode, *, strict: bool, scratch: Path, progress: Progress
+    store: Store,
+    path: Path,
+    graph: NamedNode,
+    *,
+    strict: bool,
+    scratch: Path,
+    progress: Progress,
+    filters: Filters = Filters(),  # noqa: B008
 ) -> SkippedLines:
     """Make `graph` hold the file's triples. Unless `strict`, a line-based file may have bad lines."""
     syntax = rdf_format(path)

@@ -1,6 +1,7 @@
 """The RDF files that make up a knowledge base."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,6 +25,16 @@ RDF_FORMATS = {
 }
 _ENDINGS = f"{', '.join(RDF_FORMATS)}, each also with .gz, .bz2 or .xz"
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<([?!]|[\w:.-]+\s)")
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Which part of UMLS to read. An empty field keeps everything."""
+
+    languages: tuple[str, ...] = ()
+    """BCP 47 primary tags, such as `en`."""
+    vocabularies: tuple[str, ...] = ()
+    """Source abbreviations (SAB), in any case."""
 
 
 def source_graph(name: str) -> NamedNode:
