@@ -1,71 +1,66 @@
-"""The RDF files that make up a knowledge base."""
+"""The files that make up a knowledge base."""
 
-import re
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from pyoxigraph import NamedNode, RdfFormat
+from pyoxigraph import NamedNode
 
-from kb_store.compression import open_binary, plain_suffix
-from sparql.errors import InputError
+from kb_store.compression import open_stored
+from kb_store.readers.archives import is_archive
+from kb_store.readers.files import Part, SourceFile
+from kb_store.readers.formats import reader_of
+from kb_store.readers.members import Choice, candidates, is_hidden, joined
+from kb_store.readers.reading import Filters
+from kb_store.readers.umls import table_and_part
 
-RDF_FORMATS = {
-    ".nt": RdfFormat.N_TRIPLES,
-    ".ttl": RdfFormat.TURTLE,
-    ".n3": RdfFormat.TURTLE,
-    ".rdf": RdfFormat.RDF_XML,
-    ".rdfs": RdfFormat.RDF_XML,
-    ".owl": RdfFormat.RDF_XML,
-    ".xml": RdfFormat.RDF_XML,
-    ".nq": RdfFormat.N_QUADS,
-    ".trig": RdfFormat.TRIG,
-    ".jsonld": RdfFormat.JSON_LD,
-    ".json": RdfFormat.JSON_LD,
-}
-_ENDINGS = f"{', '.join(RDF_FORMATS)}, each also with .gz, .bz2 or .xz"
-_XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<([?!]|[\w:.-]+\s)")
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    """Which part of UMLS to read. An empty field keeps everything."""
-
-    languages: tuple[str, ...] = ()
-    """BCP 47 primary tags, such as `en`."""
-    vocabularies: tuple[str, ...] = ()
-    """Source abbreviations (SAB), in any case."""
+__all__ = ["Filters", "source_file", "source_files", "source_graph", "source_parts"]
 
 
 def source_graph(name: str) -> NamedNode:
     return NamedNode(f"urn:doser:source:{quote(name)}")
 
 
-def rdf_format(path: Path) -> RdfFormat:
-    if plain_suffix(path) not in RDF_FORMATS:
-        raise InputError(f"{path}: its name does not tell an RDF format. End it with one of {_ENDINGS}.")
-    if plain_suffix(path) == ".owl":  # Protégé gives this ending to every syntax
-        with open_binary(path) as file:
-            return RdfFormat.RDF_XML if _XML_START.match(file.read(4096)) else RdfFormat.TURTLE
-    return RDF_FORMATS[plain_suffix(path)]
-
-
 def source_files(path: Path) -> list[Path]:
-    """Return the file, or the RDF files below the folder."""
-    if not path.is_dir():
-        with open_binary(path):
-            rdf_format(path)
+    """Return the file, or the sources below the folder. Its first part stands for a file in parts."""
+    if path.is_dir():
+        return _sources_below(path)
+    open_stored(path).close()
+    if not is_archive(path):
+        reader_of(source_file(path))
+    return source_parts(path)[:1]
+
+
+def source_parts(path: Path) -> list[Path]:
+    """Return all that is read for this path: itself, or the parts of a split UMLS file in their order."""
+    table, part = table_and_part(path) or ("", "")
+    if not part:
         return [path]
-    found = [
+    beside = [
         file
-        for file in sorted(path.rglob("*"))
-        if file.is_file()
-        and plain_suffix(file) in RDF_FORMATS
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and not _inside_linker(file, path)
+        for file in sorted(path.parent.iterdir())
+        if (found := table_and_part(file)) and found[0] == table and found[1]
     ]
+    return joined([*beside, path], str(path.parent))[0]
+
+
+def source_file(path: Path) -> SourceFile:
+    return SourceFile(tuple(map(Part.on_disk, source_parts(path))))
+
+
+def _sources_below(folder: Path) -> list[Path]:
+    names = [
+        file.relative_to(folder)
+        for file in sorted(folder.rglob("*"))
+        if file.is_file() and not _inside_linker(file, folder)
+    ]
+    choice = Choice()
+    firsts = [folder / parts[0] for parts in candidates(names, str(folder))]
+    found = [path for path in firsts if choice.takes(source_file(path))]
     if not found:
-        raise InputError(f"{path}: this folder holds no RDF file. Their names end with {_ENDINGS}.")
+        archives = [folder / name for name in names if is_archive(name) and not is_hidden(name)]
+        found = sorted([*archives, *(Path(table.name) for table in choice.tables())])
+    if not found:
+        raise choice.nothing_found(str(folder), "folder")
     return found
 
 

@@ -1,21 +1,18 @@
 """The names to file: the KB's own, and those of a user's table."""
 
-import csv
-import io
 import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kb_store.compression import open_binary
+from kb_store.readers.files import Part, SourceFile
+from kb_store.readers.tables import read_tables
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
 from sparql.errors import InputError
 
 _BRACKETED = re.compile(r"(.*\S) \([^()]+\)")
 _THOUSANDS_OR_FRACTION = re.compile(r"([1-9]\d{0,2})[.,](\d{3})")
-_SEPARATORS = "\t,;|"
-_ROWS_ABOVE_HEADER = 20
 _LAYOUT = "It needs a header row with the columns name and entity, and optionally count."
 
 
@@ -31,45 +28,16 @@ def kb_names(entities: Entities) -> Iterator[tuple[str, int, int, float]]:
 
 
 def read_name_table(path: Path) -> Iterator[tuple[str, str, float]]:
-    """Yield (name, IRI, count). The header row shows the separator."""
-    with open_binary(path) as file, io.TextIOWrapper(file, encoding="utf-8-sig", newline="") as lines:
-        try:
-            above, separator, columns = _header(lines, path)
-            for number, cells in _rows(lines, separator):
-                if any(cell.strip() for cell in cells):
-                    place = f"{path}, line {above + number}"
-                    if any(cell.strip() for cell in cells[len(columns) :]):
-                        raise InputError(
-                            f"{place}: there are more cells than columns. Quote those with {separator!r}."
-                        )
-                    yield _entry(dict(zip(columns, map(str.strip, cells), strict=False)), place)
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path}: this is not UTF-8 text. Save it as CSV or TSV in UTF-8.") from error
-        except csv.Error as error:
-            raise InputError(f"{path}: this is not a valid table ({error}). Check its quotes.") from error
-
-
-def _header(lines: Iterator[str], path: Path) -> tuple[int, str, list[str]]:
-    for number, line in zip(range(1, _ROWS_ABOVE_HEADER + 1), lines, strict=False):
-        for separator in _SEPARATORS:
-            columns = [cell.strip().strip('"').lower() for cell in line.split(separator)]
-            if {"name", "entity"} <= set(columns):
-                if any(columns.count(column) > 1 for column in ("name", "entity", "count")):
-                    raise InputError(f"{path}, line {number}: a column is there twice. {_LAYOUT}")
-                return number, separator, columns
-    raise InputError(f"{path}: this is not a table of names. {_LAYOUT}")
-
-
-def _rows(lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    if separator != "\t":
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        return ((reader.line_num, cells) for cells in reader)
-    # TSV has no quoting, so a name may begin with a quote; but spreadsheets quote whole cells.
-    return enumerate(([_unquoted(cell) for cell in line.rstrip("\r\n").split("\t")] for line in lines), 1)
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if re.fullmatch('"([^"]|"")*"', cell) else cell
+    """Yield (name, IRI, count)."""
+    has_table = False
+    for table in read_tables(SourceFile((Part.on_disk(path),)), lambda row: {"name", "entity"} <= set(row)):
+        has_table = True
+        if any(table.headings.count(column) > 1 for column in ("name", "entity", "count")):
+            raise InputError(f"{table.place(table.header_row)}: a column is there twice. {_LAYOUT}")
+        for number, cells in table.rows:
+            yield _entry(dict(zip(table.headings, cells, strict=True)), table.place(number))
+    if not has_table:
+        raise InputError(f"{path}: this is not a table of names. {_LAYOUT}")
 
 
 def _entry(row: dict[str, str], place: str) -> tuple[str, str, float]:

@@ -1,0 +1,46 @@
+"""Writing N-Triples as text, which the store loads several times faster than objects."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from urllib.parse import quote
+
+from kb_store.readers.reading import Chunks, Rdf
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+DCT = "http://purl.org/dc/terms/"
+TYPE = f"<{RDF}type>"
+
+Triple = tuple[str, str, str]
+"""Three terms, each as N-Triples writes it."""
+
+# RFC 3987 section 2.2. Brackets may only stand around a host's address.
+_NOT_IN_IRI = re.compile(
+    r"[^!#-;=?-Z_a-z~\xa0-\ud7ff\uf900-\ufdcf\ufdf0-\uffef\U00010000-\U0001fffd\U00020000-\U0002fffd]"
+    r"|%(?![0-9A-Fa-f]{2})"
+)
+_TRIPLES_IN_A_CHUNK = 2000
+
+
+def literal(text: str, language: str = "") -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r")
+    return f'"{escaped}"@{language}' if language else f'"{escaped}"'
+
+
+def iri(address: str) -> str:
+    """Write an absolute IRI, with the characters that it may not hold percent-encoded."""
+    start, mark, fragment = _NOT_IN_IRI.sub(lambda found: quote(found[0]), address).partition("#")
+    return f"<{start}{mark}{fragment.replace('#', '%23')}>"
+
+
+def as_rdf(triples: Iterable[Triple]) -> Rdf:
+    def chunks() -> Chunks:
+        lines = map(" ".join, triples)
+        while batch := list(islice(lines, _TRIPLES_IN_A_CHUNK)):
+            yield (" .\n".join(batch) + " .\n").encode()
+
+    return Rdf(chunks())
