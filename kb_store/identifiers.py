@@ -70,9 +70,10 @@ def iri_of(identifier: str) -> str | None:
     if not (local := local.strip()) or is_iri(identifier):
         return None
     if namespace := _registry().titles.get(prefix.lower()):
-        return page_iri(namespace, unquote(local))
-    scheme = _registry().by_prefix.get(prefix.lower())
-    return scheme.iris[0].format(id=_escaped(local)) if scheme else None
+        title = unquote(local)
+        return page_iri(namespace, capitalised(title) if _WIKIPEDIA.match(namespace + title) else title)
+    known = scheme_of(identifier)
+    return known[0].iris[0].format(id=_escaped(known[1])) if known else None
 
 
 def own_iri(table: str, identifier: str) -> str:
@@ -96,14 +97,15 @@ def scheme_of(identifier: str) -> tuple[Scheme, str] | None:
         scheme, local = _registry().by_namespace.get(found[1].lower()), unquote(found[2])
     else:
         prefix, _, local = identifier.partition(":")
-        scheme = _registry().by_prefix.get(prefix.lower())
+        # UMLS and others put their prefix before an id that has it already: HGNC:HGNC:5.
+        scheme, local = _registry().by_prefix.get(prefix.lower()), local.removeprefix(f"{prefix}:")
     return (scheme, local.strip()) if scheme and local.strip() else None
 
 
 def prefix_for(bare_id: str, annotation_type: str) -> str | None:
     """Return the prefix that an id has in annotations of this type."""
     kind = re.sub(r"[\W_]+", "", annotation_type.lower())
-    if scheme := _registry().by_prefix.get(kind):
+    if bare_id[-1:].isdigit() and (scheme := _registry().by_prefix.get(kind)):
         return scheme.prefix
     for rule in _registry().bare:
         if re.fullmatch(rule["ids"], bare_id) and re.fullmatch(rule["types"], kind):

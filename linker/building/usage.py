@@ -1,69 +1,26 @@
-"""Corpora and tables of names. The linker keeps a copy of each, so that a later build needs only DIR."""
+"""What the kept corpora and tables of names say of the KB's entities."""
 
-import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from kb_store.progress import Progress
-from linker.building.inputs import InputFile
-from linker.building.names import read_name_table
-from linker.building.stages import Stages
+from kb_store.progress import Progress, silent
+from linker.building.implied import implied_sources
+from linker.building.kept import Census, keep_corpora, keep_name_tables, rows
 from linker.documents.model import Document, Mention
-from linker.documents.reading import read_documents
-from linker.index.corpus import Annotated, resolve
+from linker.index.corpus import Annotated, name_entries, resolve
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
 from sparql.errors import InputError
 
-_ROWS = "rows.jsonl"
+__all__ = ["Usage", "implied_sources", "keep_corpora", "keep_name_tables"]
+
+MOST_TEXT_HELD = 20_000_000
+"""In code points."""
 _EXAMPLES_KEPT = 3
-
-
-def keep_corpora(stages: Stages, files: Sequence[InputFile], progress: Progress) -> list[Path]:
-    return _keep(stages, "corpus", files, _corpus_rows, progress)
-
-
-def keep_name_tables(stages: Stages, files: Sequence[InputFile], progress: Progress) -> list[Path]:
-    return _keep(stages, "table", files, read_name_table, progress)
-
-
-def _keep(
-    stages: Stages,
-    kind: str,
-    files: Sequence[InputFile],
-    read: Callable[[Path], Iterable[object]],
-    progress: Progress,
-) -> list[Path]:
-    def write(file: InputFile, folder: Path) -> None:
-        progress(f"Reading {file.name}")
-        with (folder / _ROWS).open("w", encoding="utf-8") as out:
-            out.writelines(json.dumps(row) + "\n" for row in read(Path(file.path)))
-
-    folders = [stages.folder(f"{kind}:{file.name}", file.digest, partial(write, file)) for file in files]
-    return list(dict.fromkeys(folders))  # a copy of a file is no further evidence
-
-
-def _corpus_rows(path: Path) -> Iterator[object]:
-    annotated = False
-    for document in read_documents(path):
-        mentions = [(m.start, m.end, m.entities) for m in document.mentions or () if m.entities is not None]
-        if mentions or document.mentions == ():
-            annotated |= bool(mentions)
-            yield document.text, mentions
-    if not annotated:
-        raise InputError(
-            f'{path}: no mention in this corpus is annotated. Give each one "entities" in JSON Lines, '
-            "or itsrdf:taIdentRef in NIF."
-        )
-
-
-def _rows(folders: Sequence[Path]) -> Iterator[Any]:
-    for folder in folders:
-        with (folder / _ROWS).open(encoding="utf-8") as lines:
-            yield from map(json.loads, lines)
 
 
 @dataclass(frozen=True)
@@ -73,37 +30,73 @@ class Usage:
     entities: Entities
     corpora: Sequence[Path]
     name_tables: Sequence[Path]
+    progress: Progress = silent
+    most_text: int = MOST_TEXT_HELD
+
+    @cached_property
+    def _census(self) -> Census:
+        return Census.of(self.corpora, self.progress)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int | None]:
+        ids = {identifier for _, ids, _ in self._census.names() for identifier in ids}
+        numbers = {}
+        for identifier in ids:
+            numbers[identifier] = self.entities.number(identifier)
+            if len(numbers) % 10_000 == 0:
+                self.progress("Matching the corpus's ids to the KB", len(numbers), len(ids))
+        return numbers
 
     @cached_property
     def corpus(self) -> list[Annotated]:
-        documents = (
-            Document(text, tuple(Mention(start, end, entities=tuple(iris)) for start, end, iris in mentions))
-            for text, mentions in _rows(self.corpora)
-        )
-        return [resolve(document, self.entities) for document in documents]
+        """The documents to train on: all of them, or an even sample if they have more than `most_text`."""
+        characters, seen, held, sample = self._census.characters, 0, 0, []
+        for text, mentions in rows(self.corpora, "Choosing documents to learn from", self.progress):
+            if held * characters <= seen * self.most_text:
+                held += len(text)
+                spans = tuple(Mention(start, end, entities=tuple(ids)) for start, end, ids in mentions)
+                sample.append(resolve(Document(text, spans), self.entities))
+            seen += len(text)
+        return sample
+
+    def annotated_names(self) -> Iterator[tuple[str, int, int, float]]:
+        """Yield lexicon entries for the whole corpus, with the uses of a name added up."""
+        for name, ids, uses in self._census.names():
+            numbers = dict.fromkeys(map(self._numbers.__getitem__, ids))
+            yield from name_entries(name, [number for number in numbers if number is not None], uses)
 
     def listed_names(self) -> Iterator[tuple[str, int, int, float]]:
-        for name, iri, count in _rows(self.name_tables):
+        for name, iri, count in rows(self.name_tables):
             if (entity := self.entities.number(iri)) is not None:
                 yield name, entity, Kind.ALIAS, count
 
     def findings(self) -> dict[str, Any]:
         """Return the summary's figures. Input of which the KB knows nothing is a mistake."""
-        annotations = [iris for _, mentions in _rows(self.corpora) for _, _, iris in mentions if iris]
-        listed = [[iri] for _, iri, _ in _rows(self.name_tables)]
-        unknown: list[str] = []
-        for noun, rows in (("corpus", annotations), ("table of names", listed)):
-            lacking = [iris[0] for iris in rows if all(self.entities.number(iri) is None for iri in iris)]
-            if rows and len(lacking) == len(rows):
-                raise InputError(
-                    f"No IRI of the {noun} is an entity of the KB. It has IRIs such as {lacking[0]}, "
-                    f"and the KB has IRIs such as {self.entities.iri(0)}. Write them as the KB does."
-                )
-            unknown += lacking
+        annotations = ((ids, uses) for (_, ids), uses in self._census.annotations.items() if ids)
+        _, unknown = self._unknown("corpus", annotations, self._numbers.__getitem__)
+        listed = (((iri,), 1) for _, iri, _ in rows(self.name_tables))
+        listed_names, unlisted = self._unknown("table of names", listed, self.entities.number)
+        unknown += unlisted
         return {
-            "documents": len(self.corpus),
-            "annotations": sum(len(document.annotations) for document in self.corpus),
-            "listed_names": len(listed),
-            "unknown_iris": len(unknown),
-            "unknown_examples": list(dict.fromkeys(unknown))[:_EXAMPLES_KEPT],
+            "documents": self._census.documents,
+            "annotations": self._census.annotations.total(),
+            "listed_names": listed_names,
+            "unknown_iris": unknown.total(),
+            "unknown_examples": [identifier for identifier, _ in unknown.most_common(_EXAMPLES_KEPT)],
         }
+
+    def _unknown(
+        self, noun: str, uses_of_ids: Iterable[tuple[Sequence[str], int]], number: Callable[[str], int | None]
+    ) -> tuple[int, Counter[str]]:
+        """Return the number of all uses, and those of the ids that match nothing."""
+        total, unknown = 0, Counter[str]()
+        for ids, uses in uses_of_ids:
+            total += uses
+            if all(number(identifier) is None for identifier in ids):
+                unknown[ids[0]] += uses
+        if total and unknown.total() == total:
+            raise InputError(
+                f"No IRI of the {noun} is an entity of the KB. It has IRIs such as {next(iter(unknown))}, "
+                f"and the KB has IRIs such as {self.entities.iri(0)}. Write them as the KB does."
+            )
+        return total, unknown

@@ -50,7 +50,8 @@ def command(
 ) -> None:
     """Score the linker against annotated documents.
 
-    A GOLD file is JSON Lines with "entities" on its mentions, or NIF with itsrdf:taIdentRef.
+    A GOLD file is JSON Lines with "entities" on its mentions, NIF with itsrdf:taIdentRef, PubTator,
+    BioC, text or XML with <e id="..."> tags, or a MediaWiki dump.
     """
     from linker.api import Linker
     from linker.evaluation.page import to_html

@@ -73,7 +73,7 @@ def command(
 ) -> None:
     """Link documents.
 
-    An INPUT is a file (text, JSON Lines or NIF), a sentence in quotes, or - for standard input.
+    An INPUT is a file (text, JSON Lines, NIF or a corpus), a sentence in quotes, or - for standard input.
     """
     from linker.api import Linker
     from linker.documents.writing import write_documents
@@ -117,7 +117,9 @@ def _default_format(inputs: tuple[str, ...], input_format: str | None, output: P
         return FORMAT_OF_SUFFIX[plain_suffix(output)]
     if not output and sys.stdout.isatty():
         return "text"
-    formats = [input_format or FORMAT_OF_SUFFIX.get(plain_suffix(Path(given))) for given in inputs]
+    from linker.documents.reading import format_of
+
+    formats = (input_format or (os.path.lexists(given) and format_of(Path(given))) for given in inputs)
     return "nif" if all(found in NIF_SYNTAXES for found in formats) else "jsonl"
 
 

@@ -9,7 +9,8 @@ NIF_SYNTAXES = {
     "rdfxml": RdfFormat.RDF_XML,
     "json-ld": RdfFormat.JSON_LD,
 }
-INPUT_FORMATS = ("jsonl", "text", *NIF_SYNTAXES)
+CORPUS_FORMATS = ("pubtator", "bioc-xml", "bioc-json", "markup", "iexml", "mediawiki")
+INPUT_FORMATS = ("jsonl", "text", *NIF_SYNTAXES, *CORPUS_FORMATS)
 OUTPUT_FORMATS = ("jsonl", *NIF_SYNTAXES)
 
 FORMAT_OF_SUFFIX = {

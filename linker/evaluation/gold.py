@@ -6,7 +6,7 @@ from pathlib import Path
 
 from linker.api import File
 from linker.documents.model import Document, Mention
-from linker.documents.reading import read_documents
+from linker.documents.reading import HOW_TO_ANNOTATE, read_corpus
 from linker.index.entities import Entities
 from sparql.errors import InputError
 
@@ -46,7 +46,7 @@ def read_gold(sources: Iterable[File | Document], entities: Entities) -> list[Go
         if isinstance(source, Document):
             documents.append(source)
         else:
-            in_file = list(read_documents(Path(source)))
+            in_file = [record.document for record in read_corpus(Path(source)) if record.document]
             _require_annotation(in_file, str(source))
             documents += in_file
     _require_annotation(documents, "the gold")
@@ -69,8 +69,7 @@ def _names_nothing(document: Document) -> bool:
 def _require_annotation(documents: Iterable[Document], name: str) -> None:
     if not any(map(_is_annotated, documents)):
         raise InputError(
-            f"No mention in {name} is annotated, so there is nothing to score against. "
-            'Give the right answers as "entities" in JSON Lines, or as itsrdf:taIdentRef in NIF.'
+            f"No mention in {name} is annotated, so there is nothing to score against. {HOW_TO_ANNOTATE}"
         )
 
 

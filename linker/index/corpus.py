@@ -41,5 +41,10 @@ def annotated_names(corpus: Sequence[Annotated]) -> Iterator[tuple[str, int, int
     """Yield a lexicon entry for each annotation."""
     for document in corpus:
         for start, end, entities in document.annotations:
-            for entity in entities or (NIL,):
-                yield document.text[start:end], entity, Kind.ALIAS, 1 / max(len(entities), 1)
+            yield from name_entries(document.text[start:end], entities)
+
+
+def name_entries(name: str, entities: Sequence[int], uses: int = 1) -> Iterator[tuple[str, int, int, float]]:
+    """Yield lexicon entries that share out the uses of a name among its entities."""
+    for entity in entities or (NIL,):
+        yield name, entity, Kind.ALIAS, uses / max(len(entities), 1)

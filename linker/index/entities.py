@@ -1,15 +1,18 @@
 """What is known of each entity, by its number."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import unquote
 
 import numpy as np
 from marisa_trie import Trie
 
+from kb_store.identifiers import is_iri, spellings
 from linker.index.arrays import Floats, Ints, Ragged, Strings
+from linker.index.endings import Endings, minted_iri
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entities:
     iris: Trie
     """An entity's number is its IRI's id here."""
@@ -42,8 +45,22 @@ class Entities:
         return str(self.iris.restore_key(entity))
 
     def number(self, iri: str) -> int | None:
-        """Return the entity that an IRI stands for, if the KB has it."""
+        """Return the entity that an IRI, a CURIE or a bare id stands for, if the KB has it."""
         iri = iri.encode(errors="replace").decode()
+        if (entity := self._spelt(iri)) is not None:
+            return entity
+        for spelling in spellings(iri):
+            if (entity := self._spelt(spelling)) is not None:
+                return entity
+        if (entity := self._spelt(minted_iri(iri))) is not None:
+            return entity
+        return None if is_iri(iri) else self._endings.only_entity(iri)
+
+    @cached_property
+    def _endings(self) -> Endings:
+        return Endings(self.iris)
+
+    def _spelt(self, iri: str) -> int | None:
         if (entity := self.iris.get(iri)) is not None or (entity := self.iris.get(unquote(iri))) is not None:
             return int(entity)
         twin = self.twins.get(unquote(iri))

@@ -1,0 +1,1 @@
+"""The formats in which annotated corpora are published, one a file."""

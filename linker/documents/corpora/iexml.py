@@ -1,0 +1,41 @@
+"""XML with <e> tags, such as CALBC's MEDLINE citations."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+from xml.etree.ElementTree import Element
+
+from linker.documents.corpora.record import Record
+from linker.documents.corpora.safe_xml import local_name, outermost
+from linker.documents.corpora.tagged_text import TaggedText
+from linker.documents.guards import MAX_NESTING
+from sparql.errors import InputError
+
+_CITATION = "MedlineCitation"
+_PROSE = frozenset({"ArticleTitle", "AbstractText"})
+_BLOCKS = frozenset({"s", "p", "title", "text", "abstract"})
+
+
+def read(file: BinaryIO, name: str) -> Iterator[Record]:
+    for number, element in enumerate(outermost(file, name, {_CITATION, "document", "doc"}), start=1):
+        document_id = element.findtext("{*}PMID") or element.get("id")
+        place, text = f"{name}, document {document_id or number}", TaggedText()
+        is_citation = local_name(element) == _CITATION
+        for part in (
+            [each for each in element.iter() if local_name(each) in _PROSE] if is_citation else [element]
+        ):
+            text.separate("\n")
+            _write(part, text, place)
+        yield text.record(document_id)
+
+
+def _write(element: Element, text: TaggedText, place: str) -> None:
+    if len(text.unclosed) > MAX_NESTING:
+        raise InputError(f"{place}: the elements are nested more than {MAX_NESTING} deep. Flatten them.")
+    if local_name(element) in _BLOCKS:
+        text.separate(" ")
+    text.open(local_name(element), element.attrib)
+    text.write(element.text or "")
+    for child in element:
+        _write(child, text, place)
+        text.write(child.tail or "")
+    text.close(place)

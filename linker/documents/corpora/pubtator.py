@@ -1,0 +1,68 @@
+"""PubTator: a title line, an abstract line, and a row for each annotation or relation.
+
+bioc's reader is not used: it takes a row with an empty id for a relation, and prints a bad line and goes on.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from linker.documents.corpora.ids import ids_in
+from linker.documents.corpora.record import Ids, Record, mentions_of, reads_as, wrong_offsets
+from linker.documents.decoding import decode
+from linker.documents.model import Document
+from sparql.errors import InputError
+
+_TEXT_LINE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
+_LAYOUT = "Write ID|t|title, ID|a|abstract, or ID, start, end, text, type and ids with tabs between them."
+
+
+@dataclass(slots=True)
+class _Article:
+    id: str
+    text: str
+    spans: list[tuple[int, int, Ids]] = field(default_factory=list)
+    names: list[tuple[str, str]] = field(default_factory=list)
+
+    def record(self) -> Record:
+        return Record(Document(self.text, mentions_of(self.spans), self.id), tuple(self.names))
+
+    def annotate(self, cells: list[str], place: str) -> None:
+        owner, first, last, surface, kind, ids, parts = [*cells, "", "", ""][:7]
+        if owner.strip() != self.id:
+            raise InputError(
+                f"{place}: this row is of document {owner}, but follows the text of {self.id}. "
+                "Put each row after its own document's text."
+            )
+        start, end = int(first), int(last)
+        if not (start < end <= len(self.text) and reads_as(self.text[start:end], surface)):
+            raise wrong_offsets(place, surface, self.text[start:end], f"{start}..{end}")
+        self.spans.append((start, end, ids_in(ids, kind)))
+        if "|" in parts and parts.count("|") == ids.count("|"):
+            for name, part_ids in zip(parts.split("|"), ids.split("|"), strict=True):
+                self.names += [(name.strip(), each) for each in ids_in(part_ids, kind) or ()]
+
+
+def read(file: BinaryIO, name: str) -> Iterator[Record]:
+    article = None
+    for number, data in enumerate(file, start=1):
+        line, place = decode(data, name, first_line=number).rstrip("\r\n"), f"{name}, line {number}"
+        cells = line.split("\t")
+        if text := _TEXT_LINE.fullmatch(line):
+            if article and text[2] == "a" and text[1].strip() == article.id:
+                article.text += " " + text[3]
+                continue
+            if article:
+                yield article.record()
+            article = _Article(text[1].strip(), text[3])
+        elif article and len(cells) >= 4 and all(re.fullmatch(r"\d{1,9}", cell) for cell in cells[1:3]):
+            article.annotate(cells, place)
+        elif line.strip() and not (article and _is_relation(cells)):
+            raise InputError(f"{place}: {line[:60]!r} is not a line of PubTator. {_LAYOUT}")
+    if article:
+        yield article.record()
+
+
+def _is_relation(cells: list[str]) -> bool:
+    return len(cells) >= 4 and cells[1][:1].isalpha() and not any(cells[5:])
