@@ -52,9 +52,9 @@ def _sheets(file: SourceFile, score: HeaderScore, progress: Progress) -> Iterato
 
     try:
         content = io.BytesIO(b"".join(file.chunks(progress)))
-        with CalamineWorkbook.from_filelike(content, load_merged_cells=True) as workbook:
+        with CalamineWorkbook.from_filelike(content) as workbook:
             for name in workbook.sheet_names:
-                rows = _sheet_rows(workbook.get_sheet_by_name(name))
+                rows = _sheet_rows(workbook.get_sheet_by_name(name, load_merged_cells=True))
                 top = list(islice(rows, _ROWS_ABOVE_HEADER))
                 number, header = max(top, key=lambda row: score(_headings(row[1])), default=(0, []))
                 if score(_headings(header)):
