@@ -42,13 +42,16 @@ def load_source(
     def load(text: BinaryIO, rdf: Rdf, base: str) -> None:
         if rdf.syntax.supports_datasets:
             quads = parse(text, rdf.syntax, base_iri=base, rename_blank_nodes=True, lenient=rdf.checked)
-            store.bulk_extend(Quad(quad.subject, quad.predicate, quad.object, graph) for quad in quads)
+            store.bulk_extend(Quad(quad.subject, quad.predicate, quad.object, graph) for quad in quads)  # noqa: F821
         else:
-            store.bulk_load(text, rdf.syntax, base_iri=base, to_graph=graph, lenient=rdf.checked)
+            store.bulk_load(text, rdf.syntax, base_iri=base, to_graph=graph, lenient=rdf.checked)  # noqa: F821
 
     store.remove_graph(graph)
     reading = Reading(strict, progress, filters)
-    _read(path, reading, scratch, load)
+    try:
+        _read(path, reading, scratch, load)
+    finally:
+        del store  # else an error's traceback would keep it open, through the closure of `load`
     return SkippedLines(reading.skipped, tuple(reading.examples))
 
 

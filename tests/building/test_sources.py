@@ -2,10 +2,13 @@ import bz2
 import gzip
 import json
 import lzma
+import traceback
 
 import pytest
-from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, serialize
 
+from kb_store.loading import load_source
+from kb_store.progress import silent
 from linker import InputError, Linker
 
 ID = "http://shop.example/id/"
@@ -185,3 +188,33 @@ def test_an_empty_working_directory_is_filled_and_not_replaced(tmp_path, turtle,
 
     assert entity(Linker.open("."), "Alder") == ID + "a"
     assert {path.name for path in tmp_path.iterdir()} == {"here", "kb.ttl"}
+
+
+def test_a_failed_load_lets_go_of_the_store(tmp_path):
+    (tmp_path / "kb.nt").write_text("broken")
+    graph, options = NamedNode("urn:g"), {"strict": True, "scratch": tmp_path, "progress": silent}
+
+    with pytest.raises(InputError) as caught:
+        load_source(Store(tmp_path / "store"), tmp_path / "kb.nt", graph, **options)
+    for error in (caught.value, caught.value.__context__):
+        traceback.clear_frames(error and error.__traceback__)
+
+    assert len(Store(tmp_path / "store")) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "iri"),
+    [
+        ("trees.csv", "id,name,synonyms\n7,Alnus,Alder", "urn:doser:id:trees:7"),
+        ("trees.obo", "[Term]\nid: TREE:7\nname: Alder", "http://purl.obolibrary.org/obo/TREE_7"),
+        (
+            "MRCONSO.RRF",
+            "C7|ENG|P|L1|PF|S1|Y|A1||||DEMO|PT|D1|Alder|0|N||",
+            "https://uts.nlm.nih.gov/uts/umls/concept/C7",
+        ),
+    ],
+)
+def test_a_source_that_is_not_rdf_builds(tmp_path, name, content, iri):
+    (tmp_path / name).write_text(content)
+
+    assert entity(Linker.build(tmp_path / "linker", tmp_path / name), "Alder") == iri
