@@ -106,3 +106,9 @@ def test_entities_are_neither_read_nor_expanded(read, write, dump):
     ):
         with pytest.raises(InputError, match="the entity 'other' is refused"):
             read(content, "a.xml")
+
+
+@pytest.mark.parametrize("content", ["<html/>", "<text><document><s>Gout.</s></document></text>"])
+def test_other_xml_is_not_taken_for_bioc(write, content):
+    with pytest.raises(InputError, match="not a BioC <document>"):
+        list(read_documents(write(content), "bioc-xml"))

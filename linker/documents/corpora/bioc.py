@@ -48,10 +48,13 @@ def read_xml(file: BinaryIO, name: str) -> Iterator[Record]:
     # One document at a time, since bioc's reader keeps all that it has read.
     for number, element in enumerate(outermost(file, name, {"document"}), start=1):
         place = f"{name}, document {element.findtext('id') or number}"
+        if element.tag == "collection":  # one without documents
+            return
+        if element.tag != "document" or element.find("id") is element.find("passage") is None:
+            raise InputError(f"{place}: this is not a BioC <document> with passages. Name the real format.")
         try:
             data = b"<collection>%b</collection>" % ElementTree.tostring(element, encoding="utf-8")
-            if element.tag == "document":
-                yield _record(next(BioCXMLDocumentReader(io.BytesIO(data))), place)
+            yield _record(next(BioCXMLDocumentReader(io.BytesIO(data))), place)
         except _FAULTS_OF_SHAPE as error:
             raise _misshapen(place, error) from None
 

@@ -67,8 +67,9 @@ def read(file: BinaryIO, name: str) -> Iterator[Record]:
                             yield _record(site, page.title, page.redirect, latest.text or "")
         # mwxml asserts what it expects.
         except (mwxml.errors.MalformedXML, AssertionError, AttributeError, TypeError, ValueError) as error:
+            fault = str(error) or "an element is not the one expected"
             raise InputError(
-                f"{place}: this is not a valid MediaWiki dump ({error}). Export or download it again."
+                f"{place}: this is not a valid MediaWiki dump ({fault}). Export or download it again."
             ) from None
 
 
