@@ -123,7 +123,7 @@ def _listing(index: Index, table: Path) -> Index:
     )
     return replace(
         index,
-        listed_names=Lexicon.of((row for row in rows if row[1] is not None), index.entities.prominence()),
+        listed_names=Lexicon.of((row for row in rows if row[1] is not None), index.prominence()),
     )
 
 

@@ -8,10 +8,11 @@ def clone_store(original: Path, copy: Path) -> None:
     """Make a writable store at `copy`. RocksDB never changes a table file, so those are shared."""
     copy.mkdir(parents=True)
     for file in original.iterdir():
-        if file.suffix == ".sst":
-            try:
-                (copy / file.name).hardlink_to(file)
-                continue
-            except OSError:  # exFAT and some network drives have no hard links
-                pass
-        shutil.copyfile(file, copy / file.name)
+        (link_or_copy if file.suffix == ".sst" else shutil.copyfile)(file, copy / file.name)
+
+
+def link_or_copy(original: Path, copy: Path) -> None:
+    try:
+        copy.hardlink_to(original)
+    except OSError:  # exFAT and some network drives have no hard links
+        shutil.copyfile(original, copy)

@@ -56,7 +56,14 @@ def decompressing(stored: BinaryIO, name: PurePath) -> AbstractContextManager[Bi
 @contextmanager
 def reporting_damage(place: str, *further: type[Exception]) -> Iterator[None]:
     """Turn the errors of a decompressor, and the `further` ones, into an InputError."""
-    faults = (EOFError, OSError, lzma.LZMAError, zlib.error, BadZipFile, *further)
+    faults: tuple[type[Exception], ...] = (
+        EOFError,
+        OSError,
+        lzma.LZMAError,
+        zlib.error,
+        BadZipFile,
+        *further,
+    )
     try:
         yield
     except faults as error:

@@ -1,78 +1,124 @@
-"""Running a profile over a store. IRIs become node numbers, so that the answers stay small."""
+"""Running the profiles' queries over a store. IRIs become node numbers, so that the answers stay small."""
 
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, cast
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
 from pyoxigraph import BlankNode, Store
 
-from kb_store.profile import NAME_ROLES, Profile, Selection
+from kb_store.languages import is_wanted, usual_tag
+from kb_store.profile import NAME_ROLES, PAIR_ROLES, TEXT_ROLES, Selection
 from kb_store.progress import Progress
+from kb_store.sources import source_graph
+from kb_store.survey import Survey, select
 
-_CENSUS = "SELECT ?p (COUNT(*) AS ?n) WHERE { GRAPH ?g { ?s ?p ?o } } GROUP BY ?p"
-_SUPERPROPERTIES = """
-SELECT ?p ?parent WHERE { ?p <http://www.w3.org/2000/01/rdf-schema#subPropertyOf>+ ?parent } ORDER BY ?parent
-"""
-
-
-@dataclass(slots=True)
-class Texts:
-    """The literals of one role, as columns."""
-
-    nodes: "array[int]" = field(default_factory=lambda: array("i"))
-    values: list[str] = field(default_factory=list)
-    languages: "array[int]" = field(default_factory=lambda: array("i"))
-    sources: "array[int]" = field(default_factory=lambda: array("i"))
+UNKNOWN_SOURCE = -1
+Numbers = NDArray[np.integer[Any]]
 
 
-def _numbering() -> defaultdict[Any, int]:
-    numbers: defaultdict[Any, int] = defaultdict()
-    numbers.default_factory = numbers.__len__
-    return numbers
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """The rows of one role, as columns."""
+
+    nodes: Numbers
+    values: Numbers
+    """Nodes or, in a role whose values are literals, places in `Facts.texts`."""
+    sources: Numbers
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*((p.nodes, p.values, p.sources) for p in parts), strict=True)))
+
+    def __getitem__(self, rows: NDArray[Any]) -> Self:
+        return type(self)(self.nodes[rows], self.values[rows], self.sources[rows])
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def about(self, nodes: NDArray[Any]) -> Self:
+        return replace(self, nodes=nodes)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Facts:
-    """What a profile found. A dictionary of numbers lists its keys in the order of their numbers."""
+    """What the profiles found."""
 
-    nodes: dict[str, int] = field(default_factory=_numbering)
-    languages: dict[str | None, int] = field(default_factory=_numbering)
-    graphs: dict[Any, int] = field(default_factory=_numbering)
-    texts: dict[str, Texts] = field(default_factory=lambda: defaultdict(Texts))
-    pairs: dict[str, "array[int]"] = field(default_factory=lambda: defaultdict(lambda: array("i")))
-    """For each role whose values are IRIs: entity, value, entity, value..."""
-    popularity: dict[int, float] = field(default_factory=dict)
-    excluded: set[int] = field(default_factory=set)
-    named_blank_nodes: int = 0
-    predicates: dict[str, int] = field(default_factory=dict)
-    """Every predicate of the KB, with its number of triples."""
-    roles: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    nodes: dict[str, int]
+    iris: list[str]
+    rows: dict[str, Rows]
+    """By role."""
+    texts: list[str]
+    text_languages: Numbers
+    languages: list[str]
+    """The first, an empty string, stands for no tag."""
+    popularity: NDArray[np.float32]
+    """By node, or -1."""
+    excluded: NDArray[np.bool_]
+    named_blank_nodes: int
+    origins: dict[str, Counter[str]]
     """For each role, the rows that each predicate or pattern gave."""
 
+    def having(self, *roles: str) -> NDArray[np.bool_]:
+        """Return which nodes have a row in one of the roles."""
+        found = np.zeros(len(self.iris), bool)
+        for role in roles:
+            found[self.rows[role].nodes] = True
+        return found
 
-def read_facts(store: Store, profile: Profile, progress: Progress) -> Facts:
-    progress("Counting predicates")
-    facts = Facts()
-    census = dict(sorted((predicate.value, int(count.value)) for predicate, count in _rows(store, _CENSUS)))
-    facts.predicates = {profile.shorten(predicate): count for predicate, count in census.items()}
-    parents = defaultdict(list)
-    for predicate, parent in _rows(store, _SUPERPROPERTIES):
-        parents[predicate.value].append(parent.value)
-    selections = profile.selections(census, parents)
+
+def read_facts(
+    store: Store, survey: Survey, optional: Collection[str], languages: Collection[str], progress: Progress
+) -> Facts:
+    """Unless `languages` is empty, leave out the texts in any other."""
+    reading = _Reading(survey.sources, languages)
+    origins: dict[str, Counter[str]] = defaultdict(Counter)
     blank_nodes: dict[str, set[BlankNode]] = defaultdict(set)
-    for done, selection in enumerate(selections):
-        progress("Reading names, descriptions and relations", done, len(selections))
-        rows = _rows(store, selection.query)
+    for done, selection in enumerate(survey.selections):
+        progress("Reading names, descriptions and relations", done, len(survey.selections))
+        rows = select(store, selection.query)
         if selection.role in (*NAME_ROLES, "excluded"):
             rows = _without_blank_nodes(rows, blank_nodes[selection.role])
-        if count := _read(facts, selection, rows):
-            facts.roles[selection.role][selection.name] += count
+        if count := reading.read(selection, rows):
+            origins[selection.role][selection.name] += count
+    iris = list(reading.nodes)
+    excluded, popularity = np.zeros(len(iris), bool), np.full(len(iris), -1, np.float32)
+    found = {role: Rows(*np.array(cells, np.int64).reshape(-1, 3).T) for role, cells in reading.cells.items()}
+    found |= dict(_only_adding(found, [n for n, name in enumerate(survey.sources) if name in optional]))
+    excluded[found.pop("excluded").nodes] = True
+    for pattern in (pattern for profile in survey.in_use.profiles for pattern in profile.excluded_iris):
+        if matching := [node for node, iri in enumerate(iris) if pattern.match(iri)]:
+            excluded[matching] = True
+            origins["excluded"]["by its IRI"] += len(matching)
+    popularity[list(reading.popularity)] = np.clip(list(reading.popularity.values()), 0, 1e30)
     named = {node for role in NAME_ROLES for node in blank_nodes[role]}
-    facts.named_blank_nodes = len(named - blank_nodes["excluded"])
-    return facts
+    reading.nodes.default_factory = None
+    return Facts(
+        nodes=reading.nodes,
+        iris=iris,
+        rows=found,
+        texts=reading.texts,
+        text_languages=np.array(reading.text_languages, np.int64),
+        languages=list(reading.languages),
+        popularity=popularity,
+        excluded=excluded,
+        named_blank_nodes=len(named - blank_nodes["excluded"]),
+        origins=origins,
+    )
+
+
+def _only_adding(found: dict[str, Rows], optional: list[int]) -> Iterator[tuple[str, Rows]]:
+    """An optional source cannot take away an entity that a core source names."""
+    names = Rows.joined([found[role] for role in NAME_ROLES])
+    core = names.nodes[~np.isin(names.sources, [*optional, UNKNOWN_SOURCE])]
+    for role in ("excluded", "redirect", "disambiguation"):
+        rows = found[role]
+        yield role, rows[~(np.isin(rows.sources, optional) & np.isin(rows.nodes, core))]
 
 
 def _without_blank_nodes(rows: Iterable[Any], left_out: set[BlankNode]) -> Iterator[Any]:
@@ -83,40 +129,52 @@ def _without_blank_nodes(rows: Iterable[Any], left_out: set[BlankNode]) -> Itera
             yield row
 
 
-def _rows(store: Store, query: str) -> Iterable[Any]:
-    return cast(Iterable[Any], store.query(query, use_default_graph_as_union=True))
+class _Reading:
+    def __init__(self, sources: Sequence[str], wanted_languages: Collection[str]) -> None:
+        self.nodes: defaultdict[str, int] = defaultdict()
+        self.nodes.default_factory = self.nodes.__len__
+        self.cells = {role: array("i") for role in (*TEXT_ROLES, *PAIR_ROLES, "excluded")}
+        self.texts: list[str] = []
+        self.text_languages = array("i")
+        self.languages = {"": 0}
+        self.popularity: dict[int, float] = {}
+        self._sources = {source_graph(name): number for number, name in enumerate(sources)}
+        self._wanted_languages = wanted_languages
+        self._language = cache(self._language_number)
 
+    def read(self, selection: Selection, rows: Iterable[Any]) -> int:
+        if selection.role == "excluded":
+            rows = ((entity, entity, source) for entity, _, source in rows)
+        if selection.role == "popularity":
+            return self._read_popularity(rows)
+        nodes, sources, cells = self.nodes, self._sources, self.cells[selection.role]
+        before = len(cells)
+        if selection.role in TEXT_ROLES:
+            for entity, value, source in rows:
+                if (language := self._language(value.language)) is not None and (text := value.value.strip()):
+                    cells.extend((nodes[entity.value], len(self.texts), sources.get(source, UNKNOWN_SOURCE)))
+                    self.texts.append(text)
+                    self.text_languages.append(language)
+        else:
+            for entity, value, source in rows:
+                cells.extend((nodes[entity.value], nodes[value.value], sources.get(source, UNKNOWN_SOURCE)))
+        return (len(cells) - before) // 3
 
-def _read(facts: Facts, selection: Selection, rows: Iterable[Any]) -> int:
-    nodes, count = facts.nodes, 0
-    if selection.role == "excluded":
-        found = [nodes[entity.value] for entity, _, _ in rows]
-        facts.excluded.update(found)
-        return len(found)
-    if selection.role == "popularity":
+    def _language_number(self, tag: str | None) -> int | None:
+        usual = usual_tag(tag)
+        if not is_wanted(usual, self._wanted_languages):
+            return None
+        return self.languages.setdefault(usual, len(self.languages))
+
+    def _read_popularity(self, rows: Iterable[Any]) -> int:
+        count = 0
         for entity, value, _ in rows:
             try:
                 number = float(value.value)
             except ValueError:  # "about 5,000": no number, and so no row of this role
                 continue
             if math.isfinite(number):
-                node = nodes[entity.value]
-                facts.popularity[node] = max(number, facts.popularity.get(node, 0))
+                node = self.nodes[entity.value]
+                self.popularity[node] = max(number, self.popularity.get(node, 0))
                 count += 1
         return count
-    if selection.role in (*NAME_ROLES, "description"):
-        texts = facts.texts[selection.role]
-        for entity, value, source in rows:
-            if text := value.value.strip():
-                texts.nodes.append(nodes[entity.value])
-                texts.values.append(text)
-                texts.languages.append(facts.languages[value.language])
-                texts.sources.append(facts.graphs[source])
-                count += 1
-        return count
-    pairs = facts.pairs[selection.role]
-    for entity, value, _ in rows:
-        pairs.append(nodes[entity.value])
-        pairs.append(nodes[value.value])
-        count += 1
-    return count

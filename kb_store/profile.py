@@ -2,17 +2,23 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from importlib.resources import files
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import Store
 
-from sparql.errors import InputError
-
-NAME_ROLES = ("label", "alias", "title")
-_TEXT_ROLES = (*NAME_ROLES, "description", "popularity")
-ROLES = (*_TEXT_ROLES, "type", "superclass", "identity", "relation", "excluded", "class", "ignored")
+NAME_ROLES = ("label", "alias", "title", "related")
+TEXT_ROLES = (*NAME_ROLES, "anchor", "description", "qualifier")
+PAIR_ROLES = ("type", "superclass", "identity", "redirect", "disambiguation", "relation", "class")
+LITERAL_ROLES = (*TEXT_ROLES, "popularity")
+ROLES = (*LITERAL_ROLES, *PAIR_ROLES, "excluded", "ignored")
+_ROLE_KEYS = {"predicates": list, "local_names": list, "patterns": dict}
+_KEYS = dict.fromkeys(ROLES, _ROLE_KEYS) | {
+    "excluded": _ROLE_KEYS | {"iris": list},
+    "kb": {"name": str, "vocabulary": list, "entities": list, "named_entities": list},
+    "readable": {"iri": str, "roles": list},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,79 +29,109 @@ class Selection:
     name: str
     query: str
 
+    @classmethod
+    def of(cls, role: str, name: str, pattern: str, prologue: str = "") -> Self:
+        tests = dict.fromkeys(LITERAL_ROLES, "isLiteral(?value)") | {"excluded": "true"}
+        # Blank nodes are no entities, but those with a name are counted.
+        blank = " || isBlank(?entity)" if role in (*NAME_ROLES, "excluded") else ""
+        where = f"{{ {pattern}\n}} FILTER({tests.get(role, 'isIRI(?value)')} && (isIRI(?entity){blank}))"
+        return cls(role, name, f"{prologue}SELECT ?entity ?value ?source WHERE {{ {where} }}")
+
+
+@dataclass(frozen=True, slots=True)
+class Readable:
+    """Which IRIs spell a name."""
+
+    iri: re.Pattern[str]
+    """Its first group is the name."""
+    roles: tuple[str, ...]
+    """A node must play one of these to take its name so. Where none has a label, a relation will do."""
+
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    prefixes: Mapping[str, str]
-    role_of_predicate: Mapping[str, str]
-    role_of_local_name: Mapping[str, str]
-    patterns: tuple[Selection, ...]
+    """One TOML file."""
 
-    def selections(self, predicates: Iterable[str], parents: Mapping[str, list[str]]) -> list[Selection]:
-        """Return the queries for a KB that uses `predicates`, given each one's superproperties."""
-        found = list(self.patterns)
-        for predicate in predicates:
-            role = self._role([predicate, *parents.get(predicate, ())])
-            pattern = f"GRAPH ?source {{ ?entity {NamedNode(predicate)} ?value }}"
-            if role != "ignored":
-                found.append(_selection(role, self.shorten(predicate), pattern))
-            if role in _TEXT_ROLES:  # such as ex:synonym or ex:title between two entities
-                found.append(_selection("relation", self.shorten(predicate), pattern))
-        return found
+    name: str = ""
+    vocabulary: tuple[str, ...] = ()
+    """How the IRIs of the KB's own predicates and classes begin."""
+    entities: tuple[str, ...] = ()
+    """How the IRIs of its entities begin."""
+    named_entities: tuple[str, ...] = ()
+    readable: Readable | None = None
+    excluded_iris: tuple[re.Pattern[str], ...] = ()
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    role_of_predicate: Mapping[str, str] = field(default_factory=dict)
+    role_of_local_name: Mapping[str, str] = field(default_factory=dict)
+    patterns: tuple[Selection, ...] = ()
 
-    def shorten(self, iri: str) -> str:
-        for prefix, namespace in self.prefixes.items():
-            if iri.startswith(namespace):
-                return f"{prefix}:{iri.removeprefix(namespace)}"
-        return iri
+    @classmethod
+    def parse(cls, text: str, known_prefixes: Mapping[str, str]) -> Self:
+        """Raise ValueError, SyntaxError or re.error if the text is no profile."""
+        tables = tomllib.loads(text)
+        _check(tables)
+        prefixes = {**known_prefixes, **tables.pop("prefixes", {})}
+        prologue = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in prefixes.items())
+        kb, readable = tables.pop("kb", {}), tables.pop("readable", None)
+        patterns = [
+            Selection.of(role, name, pattern, prologue)
+            for role, table in tables.items()
+            for name, pattern in table.get("patterns", {}).items()
+        ]
+        for pattern in patterns:
+            Store().query(pattern.query)
+        return cls(
+            name=kb.get("name", ""),
+            vocabulary=expanded(kb.get("vocabulary", ()), prefixes),
+            entities=expanded(kb.get("entities", ()), prefixes),
+            named_entities=expanded(kb.get("named_entities", ()), prefixes),
+            readable=None if readable is None else _readable(readable),
+            excluded_iris=tuple(map(re.compile, tables.get("excluded", {}).get("iris", ()))),
+            prefixes=prefixes,
+            role_of_predicate={
+                predicate: role
+                for role, table in tables.items()
+                for predicate in expanded(table.get("predicates", ()), prefixes)
+            },
+            role_of_local_name={
+                name: role for role, table in tables.items() for name in table.get("local_names", ())
+            },
+            patterns=tuple(patterns),
+        )
 
-    def _role(self, lineage: list[str]) -> str:
-        for predicate in lineage:
-            if predicate in self.role_of_predicate:
-                return self.role_of_predicate[predicate]
-        local_name = re.sub("[-_]", "", re.split("[#/:]", lineage[0])[-1]).lower().removeprefix("has")
-        return self.role_of_local_name.get(local_name, "relation")
+    def fits(self, terms: Collection[str], subjects: Sequence[str]) -> bool:
+        """Tell from a source's predicates and classes, and a sample of its subjects."""
+        if not self.vocabulary and not self.entities:
+            return True
+        own_subjects = sum(subject.startswith(self.entities) for subject in subjects)
+        return 2 * own_subjects > len(subjects) or any(term.startswith(self.vocabulary) for term in terms)
 
 
-def _selection(role: str, name: str, pattern: str, prologue: str = "") -> Selection:
-    test = "isLiteral(?value)" if role in _TEXT_ROLES else "true" if role == "excluded" else "isIRI(?value)"
-    # Blank nodes are no entities, but those with a name are counted.
-    subject = "isIRI(?entity) || isBlank(?entity)" if role in (*NAME_ROLES, "excluded") else "isIRI(?entity)"
-    where = f"{{ {pattern}\n}} FILTER({test} && ({subject}))"
-    return Selection(role, name, f"{prologue}SELECT ?entity ?value ?source WHERE {{ {where} }}")
+def expanded(names: Sequence[str], prefixes: Mapping[str, str]) -> tuple[str, ...]:
+    parts = (name.partition(":") for name in names)
+    return tuple(prefixes.get(prefix, prefix + colon) + rest for prefix, colon, rest in parts)
 
 
-def generic_profile_text() -> str:
-    return files("ontologies").joinpath("profiles/generic.toml").read_text(encoding="utf-8")
+def _readable(table: dict[str, Any]) -> Readable:
+    readable = Readable(re.compile(table.get("iri", "")), tuple(table.get("roles", ("type",))))
+    if not readable.iri.groups:
+        raise ValueError("[readable] needs an iri: a regular expression with the name in its first group")
+    if unknown := set(readable.roles) - {*TEXT_ROLES, *PAIR_ROLES}:
+        raise ValueError(f"{min(unknown)!r} in [readable] is no role")
+    return readable
 
 
-def read_profile(own_text: str = "", own_name: str = "", labels: Sequence[str] = ()) -> Profile:
-    """Return the generic profile, with the user's own TOML and label predicates laid over it."""
-    prefixes: dict[str, str] = {}
-    predicates: dict[str, str] = {}
-    local_names: dict[str, str] = {}
-    patterns: dict[tuple[str, str], Selection] = {}
-    try:
-        layers = [tomllib.loads(generic_profile_text()), tomllib.loads(own_text)]
-        for layer in [*layers, {"label": {"predicates": list(labels)}}]:
-            prefixes |= layer.pop("prefixes", {})
-            prologue = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in prefixes.items())
-            for role, entry in layer.items():
-                if role not in ROLES:
-                    raise ValueError(f"[{role}] is none of the roles {', '.join(ROLES)}")
-                if unknown := set(entry) - {"predicates", "local_names", "patterns"}:
-                    raise ValueError(
-                        f"{min(unknown)!r} in [{role}] is not predicates, local_names or patterns"
-                    )
-                if any(isinstance(value, str) for value in entry.values()):
-                    raise ValueError(f"[{role}] has a string where a list or a table belongs")
-                for name in entry.get("predicates", ()):
-                    prefix, _, rest = name.partition(":")
-                    predicates[prefixes[prefix] + rest if prefix in prefixes else name] = role
-                local_names |= dict.fromkeys(entry.get("local_names", ()), role)
-                for name, pattern in entry.get("patterns", {}).items():
-                    patterns[role, name] = _selection(role, name, pattern, prologue)
-                    Store().query(patterns[role, name].query)
-    except (ValueError, SyntaxError, TypeError, AttributeError) as error:
-        raise InputError(f"{own_name} is not a valid profile: {error}. See docs/building.md.") from error
-    return Profile(prefixes, predicates, local_names, tuple(patterns.values()))
+def _check(tables: dict[str, Any]) -> None:
+    for name, table in tables.items():
+        if name not in (*_KEYS, "prefixes"):
+            raise ValueError(f"[{name}] is not kb, prefixes, readable or one of the roles {', '.join(ROLES)}")
+        if not isinstance(table, dict):
+            raise ValueError(f"{name} must be a table, [{name}]")
+        kinds = dict.fromkeys(table, str) if name == "prefixes" else _KEYS[name]
+        for key, value in table.items():
+            if key not in kinds:
+                raise ValueError(f"{key!r} in [{name}] is none of {', '.join(kinds)}")
+            parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+            if not isinstance(value, kinds[key]) or not all(isinstance(part, str) for part in parts):
+                wanted = {str: "a string", list: "a list of strings", dict: "a table of strings"}
+                raise ValueError(f"{key!r} in [{name}] must be {wanted[kinds[key]]}")

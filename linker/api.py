@@ -1,7 +1,6 @@
 """The Python API. The command line and the service are thin layers over it."""
 
 import os
-import re
 import reprlib
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,7 +32,7 @@ class LinkOptions(TypedDict, total=False):
     types: str | Sequence[str]
     """Link only to entities of these classes or their subclasses, each an IRI or its last part."""
     sources: str | Sequence[str]
-    """Link only to entities that these source files name."""
+    """Link only to entities that these KBs or source files name."""
     explain: bool
     """Fill in each link's `ranking`."""
     top: int
@@ -59,33 +58,49 @@ class Linker:
         directory: File,
         sources: File | Iterable[File] = (),
         *,
+        optional: File | Iterable[File] = (),
         corpus: File | Iterable[File] = (),
         names: File | Iterable[File] = (),
         remove: str | Iterable[str] = (),
         methods: str | Iterable[str] = (),
         labels: str | Iterable[str] = (),
+        languages: str | Iterable[str] = (),
+        vocabularies: str | Iterable[str] = (),
+        classes: str | Iterable[str] = (),
+        graphs: str | Iterable[str] = (),
+        prefer: str | Iterable[str] = (),
+        named_entities: bool | None = None,
         profile: File | None = None,
         settings: Settings | None = None,
         strict: bool = False,
         progress: Progress = silent,
     ) -> Self:
-        """Make a linker from RDF files or folders, or change one. See `doser build --help`."""
+        """Make a linker from files, folders or SPARQL endpoints, or change one. See `doser build --help`."""
+        from linker.building.arrivals import sources_of
         from linker.building.build import build
+        from linker.building.order import Order
 
         directory = Path(directory).absolute()
-        build(
-            directory,
-            [_source_path(source) for source in _several(sources)],
+        core, others = sources_of(
+            [_several(sources), _several(optional)], _several(classes), _several(graphs)
+        )
+        order = Order(
+            sources=core,
+            optional=others,
             corpora=[Path(file) for file in _several(corpus)],
             name_tables=[Path(file) for file in _several(names)],
             remove=_several(remove),
             methods=_several(methods),
             labels=_several(labels),
+            languages=_several(languages),
+            vocabularies=_several(vocabularies),
+            prefer=_several(prefer),
+            named_entities=named_entities,
             profile=None if profile is None else Path(profile),
             settings=settings,
             strict=strict,
-            progress=progress,
         )
+        build(directory, order, progress)
         return cls(directory)
 
     @classmethod
@@ -153,15 +168,6 @@ class Linker:
 
 def _several(value: File | Iterable[File]) -> tuple[Any, ...]:
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
-
-
-def _source_path(source: File) -> Path:
-    if isinstance(source, str) and re.match(r"(?i)(https?|ftp)://", source):
-        raise InputError(
-            f"{source}: SPARQL endpoints and other URLs are not supported as sources. "
-            "Download a dump, and give its file."
-        )
-    return Path(source)
 
 
 def _document(text: object) -> Document:

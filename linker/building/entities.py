@@ -1,59 +1,78 @@
-"""From the facts that a profile found to numbered entities and their graph."""
+"""From the settled nodes to numbered entities and their graph."""
 
-from collections import Counter
+from collections.abc import Mapping
 from urllib.parse import unquote
 
 import numpy as np
 from marisa_trie import Trie
 
-from kb_store.facts import Facts
-from linker.building.targets import Targets, named_by, pairs_of
+from kb_store.facts import Facts, Rows
+from kb_store.sources import source_graph
+from linker.building.nodes import Nodes
+from linker.building.phrases import Phrases
+from linker.building.targets import types_of
 from linker.index.arrays import LOW, Ints, Ragged, Strings, distinct, offsets_of, run_starts
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
 
 _LONGEST_DESCRIPTION = 4000
+_KIND_OF_ROLE = {"label": Kind.LABEL, "title": Kind.LABEL, "alias": Kind.ALIAS, "related": Kind.RELATED}
 
 
-def number_entities(facts: Facts, targets: Targets) -> Entities:
-    iris, typed = list(facts.nodes), pairs_of(facts, "type")
-    entity_nodes = targets.is_entity.nonzero()[0].tolist()
+def number_entities(nodes: Nodes) -> tuple[Entities, Ints]:
+    """Also return for each node the entity that it is or is merged into, or -1."""
+    facts, iris = nodes.facts, nodes.facts.iris
+    entity_nodes = nodes.is_entity.nonzero()[0].tolist()
     trie = Trie(iris[node] for node in entity_nodes)
     size = len(trie)
     entity_of = np.full(len(iris), -1)
     entity_of[entity_nodes] = [trie[iris[node]] for node in entity_nodes]
-    class_nodes = sorted(targets.is_type.nonzero()[0].tolist(), key=iris.__getitem__)
-    class_of = np.full(len(iris), -1)
-    class_of[class_nodes] = np.arange(len(class_nodes))
-
-    subclass_of = class_of[pairs_of(facts, "superclass")]
-
-    languages = _languages(facts)
-    names, named, sources = _names(facts, entity_of, size, languages)
-    popularity = np.full(len(iris), -1, np.float32)
-    popularity[list(facts.popularity)] = np.clip(list(facts.popularity.values()), 0, 1e30)
     node_of = np.empty(size, np.int64)
     node_of[entity_of[entity_nodes]] = entity_nodes
-    twins, twin_entities = _twins(facts, iris, entity_of)
-    in_degree, graph = _graph(pairs_of(facts, "relation"), iris, entity_of, size)
-    return Entities(
+    entity_of = entity_of[nodes.leaders]
+
+    is_type = types_of(facts, nodes.is_entity | nodes.is_schema)
+    class_nodes = sorted(is_type.nonzero()[0].tolist(), key=iris.__getitem__)
+    class_of = np.full(len(iris), -1)
+    class_of[class_nodes] = np.arange(len(class_nodes))
+    typed, subclasses, sources = facts.rows["type"], facts.rows["superclass"], nodes.origins.sources
+
+    languages, language_ranks = _languages(facts)
+    names, named = _names(nodes, entity_of, language_ranks)
+    twins, twin_entities = _twins(iris, entity_of[nodes.ends], nodes)
+    in_degree, graph = _graph(facts.rows["relation"], iris, entity_of, size)
+    counts_as_source = np.where(nodes.is_named | nodes.is_entity, entity_of, -1)
+    entities = Entities(
         iris=trie,
         labels=Strings.of(names[first] for first in named.offsets[:-1].tolist()),
-        descriptions=_descriptions(facts, entity_of, size, languages),
+        descriptions=_descriptions(facts, entity_of, size, language_ranks),
         names=Strings.of(names),
         named=named,
-        languages=Strings.of(language or "" for language in languages),
+        languages=Strings.of(languages),
         classes=Strings.of(iris[node] for node in class_nodes),
-        types=_rows(entity_of[typed[:, 0]], class_of[typed[:, 1]], size),
-        superclasses=_rows(subclass_of[:, 0], subclass_of[:, 1], len(class_nodes)),
-        source_graphs=Strings.of(graph.value if graph else "" for graph in facts.graphs),
-        sources=sources,
+        types=_rows(entity_of[typed.nodes], class_of[typed.values], size),
+        superclasses=_rows(class_of[subclasses.nodes], class_of[subclasses.values], len(class_nodes)),
+        source_graphs=Strings.of(source_graph(name).value for name in nodes.survey.sources),
+        sources=_rows(counts_as_source[sources.owners()], sources.values, size),
         twins=twins,
         twin_entities=twin_entities,
-        popularity=popularity[node_of],
+        popularity=facts.popularity[node_of],
         in_degree=in_degree,
         graph=graph,
     )
+    return entities, entity_of
+
+
+def phrases_of(
+    role: str, nodes: Nodes, entity_of: Ints, repeats: Mapping[tuple[int, str, str], int]
+) -> Phrases:
+    """`repeats` has the counts above 1, by source number, the IRI as stated, and text."""
+    facts, rows = nodes.facts, nodes.facts.rows[role]
+    entities = entity_of[nodes.ends[rows.nodes]]
+    rows, entities = rows[entities >= 0], entities[entities >= 0]
+    texts = [facts.texts[text] for text in rows.values.tolist()]
+    keys = zip(rows.sources.tolist(), map(facts.iris.__getitem__, rows.nodes.tolist()), texts, strict=True)
+    return Phrases(Strings.of(texts), entities, np.array([repeats.get(key, 1) for key in keys], np.float32))
 
 
 def _rows(rows: Ints, values: Ints, size: int) -> Ragged:
@@ -61,68 +80,67 @@ def _rows(rows: Ints, values: Ints, size: int) -> Ragged:
     return Ragged.of_pairs(rows[known], values[known], size)
 
 
-def _languages(facts: Facts) -> list[str | None]:
-    """Return the tags in the order that labels are shown in: most used first, English on a tie."""
-    uses = Counter(facts.texts["label"].languages)
-    return sorted(facts.languages, key=lambda tag: (-uses[facts.languages[tag]], tag != "en", tag or ""))
-
-
-def _language_ranks(facts: Facts, languages: list[str | None]) -> Ints:
-    return np.array([languages.index(tag) for tag in facts.languages], np.int64)
-
-
-def _names(
-    facts: Facts, entity_of: Ints, size: int, languages: list[str | None]
-) -> tuple[list[str], Ragged, Ragged]:
-    """Return the distinct names by entity, the one to show first; their kinds; and their sources."""
-    roles = [facts.texts[role] for role in ("label", "title", "alias")]
-    values = [value for texts in roles for value in texts.values]
-    role = np.arange(3).repeat([len(texts.values) for texts in roles])
-    nodes, tags, graphs = (
-        np.concatenate([np.array(getattr(texts, column), np.int64) for texts in roles])
-        for column in ("nodes", "languages", "sources")
+def _languages(facts: Facts) -> tuple[list[str], Ints]:
+    """Return the tags, the labels' commonest first and English on a tie; and each text's place there."""
+    uses = np.bincount(facts.text_languages[facts.rows["label"].values], minlength=len(facts.languages))
+    order = sorted(
+        distinct(facts.text_languages).tolist(),
+        key=lambda number: (-uses[number], facts.languages[number] != "en", facts.languages[number]),
     )
-    entities = entity_of[nodes]
-    rows = ((entities >= 0) & ~((role == 1) & named_by(facts, "label")[nodes])).nonzero()[0]
-    sources = Ragged.of_pairs(entities[rows], graphs[rows], size)
-    rows = np.array(sorted(rows.tolist(), key=values.__getitem__))
-    rows = rows[np.lexsort((_language_ranks(facts, languages)[tags[rows]], role[rows], entities[rows]))]
+    ranks = np.zeros(len(facts.languages), np.int64)
+    ranks[order] = np.arange(len(order))
+    return [facts.languages[number] for number in order], ranks[facts.text_languages]
+
+
+def _names(nodes: Nodes, entity_of: Ints, language_ranks: Ints) -> tuple[list[str], Ragged]:
+    """Return the distinct names by entity, the one to show first, and their kinds."""
+    facts = nodes.facts
+    parts = [facts.rows[role] for role in _KIND_OF_ROLE]
+    rows, role = Rows.joined(parts), np.arange(len(parts)).repeat([len(part) for part in parts])
+    is_idle_title = (role == 1) & facts.having("label")[rows.nodes]
+    kept = ((entity_of[rows.nodes] >= 0) & nodes.is_named[rows.nodes] & ~is_idle_title).nonzero()[0]
+    rows, role = rows[kept], role[kept]
+    values, entities = [facts.texts[text] for text in rows.values.tolist()], entity_of[rows.nodes]
+    order = np.array(sorted(range(len(values)), key=values.__getitem__))
+    keys = (language_ranks[rows.values], ~nodes.is_entity[rows.nodes], role, entities)
+    order = order[np.lexsort([key[order] for key in keys])]
     first_row: dict[tuple[int, str], int] = {}
-    for row, entity in zip(rows.tolist(), entities[rows].tolist(), strict=True):
+    for row, entity in zip(order.tolist(), entities[order].tolist(), strict=True):
         first_row.setdefault((entity, values[row]), row)
-    rows = np.array(list(first_row.values()))
-    kinds = np.where(role[rows] == 2, Kind.ALIAS, Kind.LABEL).astype(np.uint8)
-    kinds[run_starts(entities[rows])] = Kind.LABEL
-    return [name for _, name in first_row], Ragged(offsets_of(np.bincount(entities[rows])), kinds), sources
+    order = np.array(list(first_row.values()))
+    kinds = np.array(list(_KIND_OF_ROLE.values()), np.uint8)[role[order]]
+    kinds[run_starts(entities[order])] = Kind.LABEL
+    return [name for _, name in first_row], Ragged(offsets_of(np.bincount(entities[order])), kinds)
 
 
-def _descriptions(facts: Facts, entity_of: Ints, size: int, languages: list[str | None]) -> Strings:
-    texts = facts.texts["description"]
-    entities = entity_of[np.array(texts.nodes, np.int64)].tolist()
-    ranks = _language_ranks(facts, languages)[np.array(texts.languages, np.int64)].tolist()
+def _descriptions(facts: Facts, entity_of: Ints, size: int, language_ranks: Ints) -> Strings:
+    rows = facts.rows["description"]
+    rows = rows[entity_of[rows.nodes] >= 0]
+    texts = map(facts.texts.__getitem__, rows.values.tolist())
     found: dict[int, dict[str, None]] = {}
-    for entity, _, text in sorted(zip(entities, ranks, texts.values, strict=True)):
+    for entity, _, text in sorted(
+        zip(entity_of[rows.nodes].tolist(), language_ranks[rows.values].tolist(), texts, strict=True)
+    ):
         found.setdefault(entity, {})[text] = None
     return Strings.of("\n".join(found.get(entity, ()))[:_LONGEST_DESCRIPTION] for entity in range(size))
 
 
-def _twins(facts: Facts, iris: list[str], entity_of: Ints) -> tuple[Trie, Ints]:
-    claims: dict[str, set[int]] = {}
-    pairs = pairs_of(facts, "identity")
-    pairs = np.concatenate([pairs, pairs[:, ::-1]])
-    for node, twin in pairs[(entity_of[pairs[:, 0]] >= 0) & (entity_of[pairs[:, 1]] < 0)].tolist():
-        claims.setdefault(unquote(iris[twin]), set()).add(int(entity_of[node]))
-    for iri, entity in zip(iris, entity_of.tolist(), strict=True):
-        if entity >= 0 and "%" in iri:
-            claims[unquote(iri)] = {entity}
-    # An IRI that several entities claim is a shared cross-reference, not an identity.
-    twins = Trie(iri for iri, claimants in claims.items() if len(claimants) == 1)
-    return twins, np.array([min(claims[twins.restore_key(twin)]) for twin in range(len(twins))], np.int32)
+def _twins(iris: list[str], meant: Ints, nodes: Nodes) -> tuple[Trie, Ints]:
+    """Return the other IRIs that stand for an entity, unescaped, and the entity of each."""
+    claims: dict[str, int] = {}
+    known = (meant >= 0).nonzero()[0]
+    known = known[nodes.is_entity[known].argsort(kind="stable")]
+    columns = (known.tolist(), meant[known].tolist(), nodes.is_entity[known].tolist())
+    for node, entity, is_own in zip(*columns, strict=True):
+        if not is_own or "%" in iris[node]:
+            claims[unquote(iris[node])] = entity
+    twins = Trie(claims)
+    return twins, np.array([claims[twins.restore_key(twin)] for twin in range(len(twins))], np.int32)
 
 
-def _graph(relations: Ints, iris: list[str], entity_of: Ints, size: int) -> tuple[Ints, Ragged]:
-    """A node without a name stays as a hidden node if it lies between others (thesis 6.5.2)."""
-    codes = distinct(relations[:, 0] << 32 | relations[:, 1])
+def _graph(relations: Rows, iris: list[str], entity_of: Ints, size: int) -> tuple[Ints, Ragged]:
+    """A node that is no entity stays as a hidden node if it lies between others (thesis 6.5.2)."""
+    codes = distinct(relations.nodes << 32 | relations.values)
     edges = np.stack([codes >> 32, codes & LOW], axis=1)
     edges = edges[edges[:, 0] != edges[:, 1]]
     between = (np.bincount(edges.ravel(), minlength=len(iris)) > 1) & (entity_of < 0)

@@ -15,6 +15,9 @@ from linker.building.page_triples import label_triple
 from linker.building.stages import Stages
 from linker.index.endings import minted_iri
 
+LINKS_SUFFIX = "-links"
+"""Names the source of the pages that a wiki links to and lacks. It is part of the wiki's KB."""
+
 
 def implied_sources(
     stages: Stages, corpora: Sequence[Path], *, alone: bool, progress: Progress = silent
@@ -31,7 +34,7 @@ def implied_sources(
         folder = stages.folder("implied", keys, lambda folder: _write_targets(corpora, folder, progress))
         for corpus in corpora:
             if (targets := _targets_file(folder, corpus)).stat().st_size:
-                suffix = "-links" if (corpus / PAGES).exists() else ""
+                suffix = LINKS_SUFFIX if (corpus / PAGES).exists() else ""
                 sources.append((name_of[corpus.name] + suffix, targets))
     return sources
 

@@ -1,44 +1,56 @@
 """The stages that make the Index, each named after its field there, and the models."""
 
+from dataclasses import replace
+from itertools import chain
+
 from kb_store.progress import Progress
 from linker.building.doc2vec import train_context_vectors
 from linker.building.embedding import SkipGram, train_on_annotations, train_on_walks
+from linker.building.knowledge import Knowledge
 from linker.building.manifest import Manifest
 from linker.building.names import kb_names
 from linker.building.stages import Stages
 from linker.building.usage import Usage
 from linker.index.context_vectors import ContextVectors
-from linker.index.corpus import annotated_names
 from linker.index.everyday import EverydayWords
 from linker.index.index import Index
 from linker.index.lexicon import Lexicon
 from linker.index.network import Models, shipped_weights
 from linker.index.precedents import Precedents
+from linker.index.qualifiers import Qualifiers
 from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
 from linker.index.vectors import Vectors
 from linker.methods.adapting import adapted_to_kb, fitted_to_corpus
 
 
-def build_models(stages: Stages, index: Index, usage: Usage, seed: int, progress: Progress) -> None:
+def build_models(stages: Stages, index: Index, usage: Usage, manifest: Manifest, progress: Progress) -> None:
     progress("Adapting the ranker to the KB")
     weights = shipped_weights()
     adapted = stages.arrays(
         "adapted",
         [stages.keys("walks"), weights],
         Models,
-        lambda: adapted_to_kb(Models.from_json(weights), index, seed),
+        lambda: adapted_to_kb(Models.from_json(weights), index, manifest.settings.seed),
     )
     stages.folders["models"] = stages.folders["adapted"]
+
+    def fitted() -> Models:
+        if not (corpus := usage.fully_annotated()):
+            return adapted
+        models = fitted_to_corpus(adapted, index, corpus, progress)
+        # Where the KB's names were taken from the corpus, no fold is held out, and every name seems right.
+        return replace(models, ranker=adapted.ranker) if manifest.is_corpus_alone() else models
+
     if usage.corpora:
-        inputs = stages.keys("adapted", "corpus", "table")
-        stages.arrays(
-            "models", inputs, Models, lambda: fitted_to_corpus(adapted, index, usage.corpus, progress)
-        )
+        stages.arrays("models", stages.keys("adapted", "corpus", "table"), Models, fitted)
 
 
-def build_index(stages: Stages, usage: Usage, manifest: Manifest, progress: Progress) -> Index:
-    entities, settings, prominence = usage.entities, manifest.settings, usage.entities.prominence()
+def build_index(
+    stages: Stages, knowledge: Knowledge, usage: Usage, manifest: Manifest, progress: Progress
+) -> Index:
+    entities, settings, domains = knowledge.entities, manifest.settings, knowledge.federation.domains()
+    prominence = entities.prominence(domains)
     kb, with_corpus = stages.keys("entities"), stages.keys("entities", "corpus")
 
     progress("Indexing names")
@@ -47,19 +59,27 @@ def build_index(stages: Stages, usage: Usage, manifest: Manifest, progress: Prog
         "listed_names",
         stages.keys("entities", "table"),
         Lexicon,
-        lambda: Lexicon.of(usage.listed_names(), prominence),
+        lambda: Lexicon.of(chain(knowledge.anchors.as_names(), usage.listed_names()), prominence),
     )
     annotated = stages.arrays(
-        "corpus_names", with_corpus, Lexicon, lambda: Lexicon.of(annotated_names(usage.corpus), prominence)
+        "corpus_names", with_corpus, Lexicon, lambda: Lexicon.of(usage.annotated_names(), prominence)
     )
     progress("Learning from the KB's synonyms and descriptions")
-    thesaurus = stages.arrays("thesaurus", kb, Thesaurus, lambda: Thesaurus.of(names))
+    thesaurus = stages.arrays("thesaurus", kb, Thesaurus, lambda: Thesaurus.of(names, domains))
     everyday = stages.arrays(
         "everyday_words", kb, EverydayWords, lambda: EverydayWords.of(entities.languages)
     )
     traits = stages.arrays(
-        "traits", kb, Traits, lambda: Traits.of(entities, names, thesaurus.words, everyday)
+        "traits", kb, Traits, lambda: Traits.of(entities, domains, names, thesaurus.words, everyday)
     )
+    qualifiers, phrases = None, knowledge.qualifiers
+    if len(phrases.texts):
+        qualifiers = stages.arrays(
+            "qualifiers",
+            kb,
+            Qualifiers,
+            lambda: Qualifiers.of(phrases.texts, phrases.entities, len(entities)),
+        )
     precedents = stages.arrays(
         "precedents", with_corpus, Precedents, lambda: Precedents.of(usage.corpus, traits, everyday)
     )
@@ -92,12 +112,14 @@ def build_index(stages: Stages, usage: Usage, manifest: Manifest, progress: Prog
         )
     return Index(
         entities,
+        knowledge.federation,
         names,
         listed,
         annotated,
         thesaurus,
         everyday,
         traits,
+        qualifiers,
         precedents,
         walk_vectors,
         vectors,

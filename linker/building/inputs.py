@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from kb_store.compression import open_binary
+from kb_store.compression import open_stored
+from kb_store.sources import source_parts
 from sparql.errors import InputError
 
 
@@ -21,6 +22,10 @@ class InputFile:
     """From the linker's folder. It still holds when the two are moved or copied together."""
     from_folder: bool = False
     """Whether it was found in a folder, and so leaves the linker when it leaves that folder."""
+    optional: bool = False
+    """Of a source: whether it only adds to the entities of others."""
+    reading: tuple[str, ...] = ()
+    """Of a source: what, beside its bytes, decided its triples. Format 1 left this empty."""
 
 
 Inputs = Mapping[str, Sequence[InputFile]]
@@ -38,10 +43,17 @@ def without(inputs: Inputs, names: Collection[str]) -> Inputs:
 
 
 def examined(path: Path, directory: Path, *, from_folder: bool = False) -> InputFile:
-    with open_binary(path), path.open("rb") as content:
-        digest = hashlib.file_digest(content, "sha256").hexdigest()
     place = path.absolute().parent.resolve() / path.name
-    return InputFile(path.name, str(place), digest, os.path.relpath(place, directory), from_folder)
+    return InputFile(path.name, str(place), digest_of(path), os.path.relpath(place, directory), from_folder)
+
+
+def digest_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    for part in source_parts(path):
+        with open_stored(part) as content:
+            while block := content.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()
 
 
 def with_files(

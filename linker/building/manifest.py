@@ -4,13 +4,15 @@ import json
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from linker.building.inputs import InputFile
 from linker.building.settings import Settings
 from sparql.errors import InputError, StorageError
 
-FORMAT = 1
+FORMAT = 2
+_FORMATS_READ = (1, FORMAT)
+"""Format 1 lacks the fields that came with federation, whose defaults fit it."""
 MANIFEST = "manifest.json"
 
 
@@ -20,9 +22,20 @@ class Summary:
 
     inputs: dict[str, dict[str, str]] = field(default_factory=dict)
     """For sources, corpora and name_tables, each name with: added, replaced, kept or removed."""
+    optional: list[str] = field(default_factory=list)
+    """The sources that only add to the entities of others."""
+    profiles: dict[str, list[str]] = field(default_factory=dict)
+    """For each source, those laid over the generic profile."""
     triples: int = 0
     entities: int = 0
+    kbs: dict[str, int] = field(default_factory=dict)
+    """The entities answered under each KB's IRIs, the preferred KB first."""
+    merged: int = 0
+    """Entities that were merged into a twin."""
+    other_entities: int = 0
+    """No link targets, because only optional sources have them, or they are no named entities."""
     names: int = 0
+    anchors: int = 0
     described: int = 0
     edges: int = 0
     hidden_nodes: int = 0
@@ -48,8 +61,14 @@ class Manifest:
     sources: tuple[InputFile, ...] = ()
     corpora: tuple[InputFile, ...] = ()
     name_tables: tuple[InputFile, ...] = ()
+    implied: tuple[InputFile, ...] = ()
+    """Sources made from the corpora."""
     methods: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    vocabularies: tuple[str, ...] = ()
+    preferred: tuple[str, ...] = ()
+    named_entities: bool = False
     profile: str = ""
     """The user's own TOML."""
     settings: Settings = field(default_factory=Settings)
@@ -66,15 +85,14 @@ class Manifest:
             )
         try:
             stored = json.loads(path.read_bytes())
-            if (found := stored.pop("format")) != FORMAT:
+            if (found := stored.pop("format")) not in _FORMATS_READ:
                 raise StorageError(
-                    f"{directory} has format {found}, and this DoSeR reads format {FORMAT}. Upgrade DoSeR."
+                    f"{directory} has format {found}, and this DoSeR reads up to {FORMAT}. Upgrade DoSeR."
                 )
-            for files in ("sources", "corpora", "name_tables"):
-                stored[files] = tuple(InputFile(**file) for file in stored[files])
-            stored |= {words: tuple(stored[words]) for words in ("methods", "labels")}
+            for files in ("sources", "corpora", "name_tables", "implied"):
+                stored[files] = [InputFile(**_with_tuples(file)) for file in stored.get(files, ())]
             stored |= {"settings": Settings(**stored["settings"]), "summary": Summary(**stored["summary"])}
-            return cls(**stored)
+            return cls(**_with_tuples(stored))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise StorageError(
                 f"{path} is damaged ({error}). Restore it from a copy, or build in a new folder "
@@ -89,5 +107,17 @@ class Manifest:
             os.fsync(file.fileno())
         aside.replace(directory / MANIFEST)
 
+    def loaded(self) -> tuple[InputFile, ...]:
+        """Return what the store holds, a graph for each."""
+        return self.sources + self.implied
+
+    def is_corpus_alone(self) -> bool:
+        """Where no source is core, the corpora define the targets (thesis 8.2.2)."""
+        return all(source.optional for source in self.sources)
+
     def folder(self, directory: Path, stage: str) -> Path:
         return directory / "stages" / self.stages[stage]
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

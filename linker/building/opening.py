@@ -6,6 +6,8 @@ from typing import Any, get_args
 
 from linker.building.manifest import Manifest
 from linker.index import storage
+from linker.index.entities import Entities
+from linker.index.federation import Federation
 from linker.index.index import Index
 from linker.index.network import Models
 from sparql.errors import StorageError
@@ -15,7 +17,9 @@ def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
     """Map everything at once: what is mapped stays readable when a later build deletes its files."""
     manifest = Manifest.read(directory)
     try:
-        index = Index(*(_part(directory, manifest, field.name, field.type) for field in fields(Index)))
+        parts = (field for field in fields(Index) if field.type is not Federation)
+        loaded = {field.name: _part(directory, manifest, field.name, field.type) for field in parts}
+        index = Index(**loaded, federation=_federation(directory, manifest, loaded["entities"]))
         return manifest, index, _part(directory, manifest, "models", Models)
     except (OSError, ValueError, EOFError, RuntimeError) as error:
         if Manifest.read(directory) != manifest:  # a build took effect meanwhile
@@ -24,6 +28,12 @@ def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
             f"The index in {directory} is damaged ({error}). Restore it from a copy, or build in a new "
             f"folder and move {directory / 'results'} there."
         ) from error
+
+
+def _federation(directory: Path, manifest: Manifest, entities: Entities) -> Federation:
+    if not manifest.summary.kbs:
+        return Federation.of_format_1(entities)
+    return storage.load(Federation, manifest.folder(directory, "entities"), "federation")
 
 
 def _part(directory: Path, manifest: Manifest, stage: str, kind: Any) -> Any:

@@ -17,10 +17,16 @@ from sparql.locks import locked
 Stored = TypeVar("Stored")
 
 
+class DownloadStoppedError(InputError):
+    """An endpoint failed part of the way. What it has sent is kept, for the next build to resume from."""
+
+
 class Stages:
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         self.folders: dict[str, str] = {}
+        self.downloads = directory / "downloads"
+        """What endpoints have sent so far."""
 
     def folder(self, stage: str, inputs: object, write: Callable[[Path], None]) -> Path:
         """Return the stage's folder. Unless it exists for these inputs, `write` fills it first."""
@@ -77,12 +83,12 @@ def workplace(directory: Path) -> Iterator[tuple[Stages, Manifest]]:
         stages, before = Stages(place), Manifest.read(place) if exists else Manifest()
         try:
             yield stages, before
-        except DoserError:
-            if exists:
-                _keep_only(place, before.stages.values())
-            else:
-                shutil.rmtree(place, ignore_errors=True)
+        except DoserError as error:
+            _keep_only(place, before.stages.values())
+            if not isinstance(error, DownloadStoppedError):
+                shutil.rmtree(stages.downloads if exists else place, ignore_errors=True)
             raise
+        shutil.rmtree(stages.downloads, ignore_errors=True)
         _keep_only(place, stages.folders.values())
         if not exists:
             _move_in(place, directory)

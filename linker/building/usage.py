@@ -2,21 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from kb_store.progress import Progress, silent
-from linker.building.implied import implied_sources
-from linker.building.kept import Census, keep_corpora, keep_name_tables, rows
+from linker.building.kept import PAGES, Census, rows
 from linker.documents.model import Document, Mention
 from linker.index.corpus import Annotated, name_entries, resolve
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
 from sparql.errors import InputError
-
-__all__ = ["Usage", "implied_sources", "keep_corpora", "keep_name_tables"]
 
 MOST_TEXT_HELD = 20_000_000
 """In code points."""
@@ -58,6 +55,15 @@ class Usage:
                 sample.append(resolve(Document(text, spans), self.entities))
             seen += len(text)
         return sample
+
+    def fully_annotated(self) -> list[Annotated]:
+        """Return the documents that the models may learn from.
+
+        A wiki links a name once in a page, and never to the page itself. Models fitted to that
+        miss most mentions, and doubt the best known entities.
+        """
+        others = [corpus for corpus in self.corpora if not (corpus / PAGES).exists()]
+        return self.corpus if len(others) == len(self.corpora) else replace(self, corpora=others).corpus
 
     def annotated_names(self) -> Iterator[tuple[str, int, int, float]]:
         """Yield lexicon entries for the whole corpus, with the uses of a name added up."""

@@ -88,7 +88,7 @@ class Lookup:
             for entity, kind, spelling, count in zip(
                 *(column[rows].tolist() for column in columns), strict=True
             ):
-                exact = folded is None or (spelling == folded and kind != Kind.COMMA_HEAD)
+                exact = folded is None or (spelling == folded and kind <= Kind.UNBRACKETED)
                 if exact and entity != NIL and (allowed is None or allowed[entity]):
                     counts[entity] = counts.get(entity, 0.0) + (0.0 if names is self._kb_names else count)
         return counts

@@ -8,12 +8,13 @@ from urllib.parse import unquote
 import numpy as np
 
 from linker.index.arrays import Bools, Ragged
-from linker.index.entities import Entities
+from linker.index.index import Index
 from sparql.errors import InputError
 
 
-def allowed_entities(entities: Entities, types: Sequence[str], sources: Sequence[str]) -> Bools:
+def allowed_entities(index: Index, types: Sequence[str], sources: Sequence[str]) -> Bools:
     """Return which entities have one of the types, or a subclass of it, and one of the sources."""
+    entities, federation = index.entities, index.federation
     allowed = np.ones(len(entities), bool)
     if types:
         wanted = _chosen(types, list(entities.classes), "type")
@@ -21,7 +22,18 @@ def allowed_entities(entities: Entities, types: Sequence[str], sources: Sequence
             wanted = grown
         allowed &= _any_of(entities.types, wanted)
     if sources:
-        allowed &= _any_of(entities.sources, _chosen(sources, list(entities.source_graphs), "source"))
+        kbs = np.array([kb.lower() in map(str.lower, sources) for kb in federation.kbs])
+        files = [
+            name
+            for name in sources
+            if name.lower() not in map(str.lower, federation.kbs)
+            or name in map(_ending, entities.source_graphs)
+        ]
+        allowed &= (
+            kbs[federation.kb_of]
+            | _any_of(federation.twins, np.append(kbs, False)[federation.twin_kbs])
+            | _any_of(entities.sources, _chosen(files, list(entities.source_graphs), "source"))
+        )
     return allowed
 
 
@@ -29,9 +41,13 @@ def _any_of(rows: Ragged, wanted: Bools) -> Bools:
     return np.bincount(rows.owners()[wanted[rows.values]], minlength=len(rows)) > 0
 
 
+def _ending(iri: str) -> str:
+    return unquote(re.split("[#/:]", iri)[-1])
+
+
 def _chosen(names: Sequence[str], iris: list[str], noun: str) -> Bools:
     """A name is a whole IRI, or its last part."""
-    endings = [unquote(re.split("[#/:]", iri)[-1]) for iri in iris]
+    endings = list(map(_ending, iris))
     chosen = np.zeros(len(iris), bool)
     for name in names:
         matches = [n for n, iri in enumerate(iris) if name in (iri, endings[n])]

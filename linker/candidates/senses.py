@@ -11,7 +11,7 @@ from linker.index.lexicon import NIL, Kind, Lexicon
 KB, LISTED, CORPUS = range(3)
 _SENSES_OF_A_NEAR_MATCH = 12
 _SENSES_OF_AN_EXACT_MATCH = 300
-_PENALTY_BY_KIND = np.array([0, 0, 0.02, 0.1], np.float32)
+_PENALTY_BY_KIND = np.array([0, 0, 0.02, 0.1, 0.04], np.float32)
 
 _BY_SPELLING = (
     "same_folded",

@@ -4,7 +4,6 @@ from importlib.resources import as_file, files
 
 import click
 
-from linker.cli.build import described
 from linker.cli.progress import shown_progress
 from linker.cli.readable import readable_lines
 
@@ -25,6 +24,7 @@ def command() -> None:
     from dataclasses import replace
 
     from linker.api import Linker
+    from linker.cli.summary import described
     from linker.documents.reading import read_documents
 
     with ExitStack() as stack:

@@ -52,7 +52,7 @@ _START_OF_FORMAT = {
     "--type", "types", multiple=True, metavar="CLASS", help="Link only to this class and its subclasses."
 )
 @click.option(
-    "--source", "sources", multiple=True, metavar="NAME", help="Link only to this source's entities."
+    "--source", "sources", multiple=True, metavar="NAME", help="Link only to this KB or source file."
 )
 @click.option("--explain", is_flag=True, help="Give each link's ranked rivals, and the evidence.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="As --explain, with N candidates, not 10.")

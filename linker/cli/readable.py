@@ -21,7 +21,8 @@ def readable_lines(result: "LinkedDocument") -> Iterator[str]:
     yield _printable(f"{document.id}: {excerpt}" if document.id else excerpt)
     rows = []
     for link in result:
-        answer = (f"{link.confidence:.2f}", link.label or "", link.entity) if link.entity else ("", "NIL", "")
+        entity = f"{link.entity}  [{link.source}]" if link.source else link.entity
+        answer = (f"{link.confidence:.2f}", link.label or "", entity) if entity else ("", "NIL", "")
         rows.append((f"{link.start}-{link.end}", link.surface, *answer))
         for candidate in link.ranking or ():
             evidence = ", ".join(f"{kind} {weight:+.2f}" for kind, weight in candidate.evidence.items())

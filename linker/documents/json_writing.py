@@ -34,10 +34,16 @@ def _mention(mention: Mention | None, link: Link) -> dict[str, object]:
     if mention and mention.entities is not None and not mention.settled:
         written["entities"] = list(mention.entities)
     written |= {"entity": link.entity, "confidence": float(link.confidence), label_key: link.label}
-    if link.ranking is None:
-        written.pop("ranking", None)
-    else:
-        written["ranking"] = [_candidate(candidate) for candidate in link.ranking]
+    further = {
+        "entity_source": link.source,
+        "entity_twins": list(link.twins) or None,
+        "ranking": None if link.ranking is None else list(map(_candidate, link.ranking)),
+    }
+    for key, value in further.items():
+        if value is None:
+            written.pop(key, None)
+        else:
+            written[key] = value
     return written
 
 

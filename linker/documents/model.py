@@ -94,6 +94,10 @@ class Link:
     types: tuple[str, ...] = ()
     ranking: tuple[Candidate, ...] | None = None
     """On request, the best candidate and its rivals, likeliest first."""
+    source: str | None = None
+    """The KB that the entity's IRI is from, as the build's summary names it."""
+    twins: tuple[str, ...] = ()
+    """The entity's IRIs in other KBs."""
 
 
 @dataclass(frozen=True, slots=True)

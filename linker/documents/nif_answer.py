@@ -104,6 +104,8 @@ class _Draft:
             self.graph.add(node, v.TA_IDENT_CONF if taken else v.TA_CONFIDENCE, _double(link.confidence))
             for class_iri in link.types:
                 self.graph.add(node, v.TA_CLASS_REF, naming.entity_node(class_iri))
+            if link.source is not None:
+                self.graph.add_if_missing(node, v.TA_SOURCE, Literal(link.source))
         elif link.confidence > 0:
             self.graph.add(node, v.REJECTED_CONFIDENCE, _double(link.confidence))
         self.graph.add(node, v.TA_ANNOTATORS_REF, self.annotator)

@@ -34,6 +34,7 @@ TA_ANNOTATORS_REF = NamedNode(ITSRDF + "taAnnotatorsRef")
 TA_CLASS_REF = NamedNode(ITSRDF + "taClassRef")
 TA_CONFIDENCE = NamedNode(ITSRDF + "taConfidence")
 TA_IDENT_REF = NamedNode(ITSRDF + "taIdentRef")
+TA_SOURCE = NamedNode(ITSRDF + "taSource")
 
 RANK = NamedNode(DOSER + "rank")
 REJECTED_CONFIDENCE = NamedNode(DOSER + "rejectedConfidence")

@@ -8,7 +8,7 @@ import numpy as np
 from marisa_trie import Trie
 
 from kb_store.identifiers import is_iri, spellings
-from linker.index.arrays import Floats, Ints, Ragged, Strings
+from linker.index.arrays import Floats, Ints, Ragged, Strings, group_max
 from linker.index.endings import Endings, minted_iri
 
 
@@ -71,8 +71,10 @@ class Entities:
         prior: Floats = self.popularity[entities].clip(min=0) + self.graph.lengths(entities) + 1.0
         return prior
 
-    def prominence(self) -> Floats:
-        """Return every entity's log prior, scaled from 0 to 1."""
+    def prominence(self, domains: Ints) -> Floats:
+        """Return every entity's log prior, scaled from 0 to 1 within its domain."""
         logs = np.log(self.prior(np.arange(len(self))))
-        scaled: Floats = (logs / max(logs.max(), 1)).astype(np.float32)
+        scaled: Floats = (logs / group_max(domains, logs, domains.max() + 1, floor=1)[domains]).astype(
+            np.float32
+        )
         return scaled

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from linker.index.arrays import Floats
 from linker.index.context_vectors import ContextVectors
 from linker.index.entities import Entities
 from linker.index.everyday import EverydayWords
+from linker.index.federation import Federation
 from linker.index.lexicon import Lexicon
 from linker.index.precedents import Precedents
+from linker.index.qualifiers import Qualifiers
 from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
 from linker.index.vectors import Vectors
@@ -15,19 +18,24 @@ from linker.index.vectors import Vectors
 @dataclass(frozen=True, slots=True)
 class Index:
     entities: Entities
+    federation: Federation
     kb_names: Lexicon
     listed_names: Lexicon
-    """From the user's tables of names."""
+    """From the KB's anchor texts and the user's tables of names."""
     corpus_names: Lexicon
     thesaurus: Thesaurus
     everyday_words: EverydayWords
     traits: Traits
+    qualifiers: Qualifiers | None
     precedents: Precedents
     walk_vectors: Vectors
     """From walks alone: vectors that had seen the corpus would flatter the ranker's training on it."""
     vectors: Vectors
     """From walks and annotations."""
     context_vectors: ContextVectors | None
+
+    def prominence(self) -> Floats:
+        return self.entities.prominence(self.federation.domains())
 
     @property
     def lexicons(self) -> tuple[Lexicon, Lexicon, Lexicon]:

@@ -29,6 +29,8 @@ class Kind(IntEnum):
     """A name less its closing bracket: "Mercury" for "Mercury (planet)"."""
     COMMA_HEAD = 3
     """A label up to its comma: "Paris" for "Paris, Texas"."""
+    RELATED = 4
+    """A name that the KB says is broader, narrower or only related."""
 
 
 class Case(IntEnum):

@@ -8,8 +8,8 @@ from marisa_trie import Trie
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import extract
 
-from linker.index.arrays import Floats, Ragged, Strings, best_of_groups, group_max, offsets_of
-from linker.index.lexicon import Lexicon
+from linker.index.arrays import Floats, Ints, Ragged, Strings, best_of_groups, group_max, offsets_of
+from linker.index.lexicon import NIL, Lexicon
 from linker.index.synonymy import Omissions
 from linker.index.trigrams import Trigrams
 from linker.index.words import letter_names
@@ -40,7 +40,7 @@ class Thesaurus:
     trigrams: Trigrams
 
     @classmethod
-    def of(cls, names: Lexicon) -> Self:
+    def of(cls, names: Lexicon, domains: Ints) -> Self:
         words = [names.words.restore_key(word) for word in range(len(names.words))]
         rooted = [_roots(word) for word in words]
         roots = Trie({root for found in rooted for root in found})
@@ -50,7 +50,14 @@ class Thesaurus:
         kept = best_of_groups(of_word.values, (uses + 8 * fame)[of_word.owners()], _WORDS_PER_ROOT)
         root_words = Ragged(offsets_of(np.bincount(of_word.values[kept])), of_word.owners()[kept])
 
-        ours, theirs, reliabilities = Omissions.of(names.senses, names.key_words, len(words)).swaps()
+        # Apart, because a word's many uses in one domain would dilute what another says of it.
+        senses, of_sense = names.senses, domains[names.senses.values]
+        by_domain = (
+            Ragged(senses.offsets, np.where(of_sense == domain, senses.values, NIL))
+            for domain in range(domains.max() + 1)
+        )
+        swaps = (Omissions.of(own, names.key_words, len(words)).swaps() for own in by_domain)
+        ours, theirs, reliabilities = map(np.concatenate, zip(*swaps, strict=True))
         sound = (
             (reliabilities > _LEAST_RELIABILITY) & ~(names.word_marks[ours] & names.word_marks[theirs])
         ).nonzero()[0]

@@ -51,16 +51,15 @@ class Traits:
     prominent: ProminentLabels
 
     @classmethod
-    def of(cls, entities: Entities, names: Lexicon, words: Strings, everyday: EverydayWords) -> Self:
+    def of(
+        cls, entities: Entities, domains: Ints, names: Lexicon, words: Strings, everyday: EverydayWords
+    ) -> Self:
         size, everyone = len(entities), np.arange(len(entities))
         label_keys = np.array([names.keys.get(key_of(label), -1) for label in entities.labels], np.int32)
-        fame = [
-            _fame(entities.popularity),
-            _fame(entities.graph.lengths(everyone)),
-            _fame(entities.named.lengths()),
-        ]
-        if entities.popularity.max() < 0:
-            fame[0] = (fame[1] + fame[2]) / 2
+        fame = np.empty((3, size))
+        for domain in range(domains.max() + 1):
+            if len(members := (domains == domain).nonzero()[0]):
+                fame[:, members] = _fame_among(entities, members)
         channel_starts = np.cumsum([len(entities.graph), len(entities.classes)])
         links = _links(entities, names, label_keys, channel_starts)
         holders = np.bincount(links.values, minlength=channel_starts[1] + len(words))
@@ -70,7 +69,7 @@ class Traits:
         senses, name_words = names.key_words.gather(names.senses.owners())
         prominent = np.argsort(-(fame[0] + fame[1]), kind="stable")[:_PROMINENT_LABELS]
         return cls(
-            fame=np.stack(fame, axis=1, dtype=np.float32),
+            fame=fame.T.astype(np.float32, order="C"),
             links=links,
             link_weights=(1 - np.log(holders.clip(min=1)) / np.log(len(entities.graph) + _LEAST_SIZE)).astype(
                 np.float32
@@ -88,13 +87,14 @@ class Traits:
             prominent=ProminentLabels.of(entities.labels.take(prominent)),
         )
 
-    def smallness(self) -> float:
-        """Return 0 for a KB of 30,000 entities or more, and 1 for one of 30."""
-        return max(0.0, float(np.log10(30_000 / len(self.fame))) / 3)
-
     def channels(self, links: Ints) -> Ints:
         channels: Ints = np.add(*(links >= start for start in self.channel_starts), dtype=np.int64)
         return channels
+
+
+def smallness(size: int) -> float:
+    """Return 0 for a KB of 30,000 entities or more, and 1 for one of 30."""
+    return max(0.0, float(np.log10(30_000 / max(size, 1))) / 3)
 
 
 def _lower_case_words(entities: Entities, everyday: EverydayWords) -> Trie:
@@ -103,6 +103,13 @@ def _lower_case_words(entities: Entities, everyday: EverydayWords) -> Trie:
     }
     stems = (stem(piece.rstrip(".,;")) for piece in pieces if piece.islower())
     return Trie({found for found in stems if found in everyday.stems})
+
+
+def _fame_among(entities: Entities, members: Ints) -> list[Floats]:
+    """Ranks count within a domain: a disease is not obscure because towns have populations."""
+    popularity = entities.popularity[members]
+    degree, names = _fame(entities.graph.lengths(members)), _fame(entities.named.lengths(members))
+    return [_fame(popularity) if popularity.max() >= 0 else (degree + names) / 2, degree, names]
 
 
 def _fame(values: Ints | Floats) -> Floats:

@@ -39,7 +39,7 @@ def adapted_to_kb(models: Models, index: Index, seed: int) -> Models:
     if not count:
         return models
     documents, hidden = practice_documents(index, count, seed)
-    alone = replace(knowing(index, []), listed_names=Lexicon.of([], index.entities.prominence()))
+    alone = replace(knowing(index, []), listed_names=Lexicon.of([], index.prominence()))
     lessons = [Lesson.of(documents, alone, hidden)]
     return replace(models, ranker=_tuned(models.ranker, lessons, _PRACTICE, _SHARE_OF_PRACTICE))
 
@@ -84,7 +84,7 @@ def _tuned(ranker: Ranker, lessons: Sequence[Lesson], schedule: Schedule, share:
 
 def knowing(index: Index, corpus: Sequence[Annotated]) -> Index:
     """Return the index as it would be with just this corpus."""
-    names = Lexicon.of(annotated_names(corpus), index.entities.prominence())
+    names = Lexicon.of(annotated_names(corpus), index.prominence())
     return replace(
         index, corpus_names=names, precedents=Precedents.of(corpus, index.traits, index.everyday_words)
     )

@@ -1,7 +1,7 @@
 """From documents to links: spot, rank, abstain."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from linker.candidates.passages import Passage, Span, passages_of
@@ -88,7 +88,7 @@ class Linking:
         return results
 
     def _restrict(self, types: tuple[str, ...], sources: tuple[str, ...]) -> Bools | None:
-        return allowed_entities(self._index.entities, types, sources) if types or sources else None
+        return allowed_entities(self._index, types, sources) if types or sources else None
 
     def _span(self, mention: Mention) -> Span:
         iris = mention.entities if mention.settled else mention.candidates
@@ -113,8 +113,8 @@ class Linking:
             )
         if abstains or not ranking.entities:
             return Link(*place, None, confidence, ranking=explained)
-        iri, label, types = self._described(ranking.entities[0])
-        return Link(*place, iri, confidence, label, types, explained)
+        iri, label, types, source, twins = self._described(ranking.entities[0])
+        return Link(*place, iri, confidence, label, types, explained, source, twins)
 
     def _explained(self, ranking: Ranking, top: int, scale: float) -> tuple[Candidate, ...]:
         rows = zip(ranking.entities[:top], ranking.confidences, ranking.evidence, strict=False)
@@ -134,15 +134,20 @@ class Linking:
         if not mention.entities:
             return Link(link.start, link.end, link.surface, None, 0.0)
         entity = self._index.entities.number(mention.entities[0])
-        label, types = (None, ()) if entity is None else self._described(entity)[1:]
-        return Link(link.start, link.end, link.surface, mention.entities[0], 1.0, label, types)
+        kept = Link(link.start, link.end, link.surface, mention.entities[0], 1.0)
+        if entity is None:
+            return kept
+        _, label, types, source, twins = self._described(entity)
+        return replace(kept, label=label, types=types, source=source, twins=twins)
 
-    def _describe(self, entity: int) -> tuple[str, str, tuple[str, ...]]:
-        entities = self._index.entities
+    def _describe(self, entity: int) -> tuple[str, str, tuple[str, ...], str, tuple[str, ...]]:
+        entities, federation = self._index.entities, self._index.federation
         return (
             entities.iri(entity),
             entities.labels[entity],
             tuple(entities.classes.take(entities.types[entity])),
+            federation.kbs[federation.kb_of[entity]],
+            tuple(federation.twin_iris.take(federation.twins[entity])),
         )
 
 

@@ -93,7 +93,7 @@ def test_each_kind_of_input_can_be_removed_when_the_files_are_gone(tmp_path, dir
     assert not linker.results.query("ASK { ?s ?p 'Birch' }").boolean()
 
 
-@pytest.mark.parametrize(("name", "message"), [("kb.nt", "There are: kb.ttl"), ("kb.ttl", "needs RDF")])
+@pytest.mark.parametrize(("name", "message"), [("kb.nt", "There are: kb.ttl"), ("kb.ttl", "needs a KB")])
 def test_neither_an_unknown_input_nor_the_last_source_is_removed(build, directory, name, message):
     build(ALDER)
 

@@ -96,8 +96,8 @@ def test_bad_input_stores_nothing_and_spares_the_output_file(doser, sample_dir, 
         (["link", "nowhere", "Ulm"], "There is no linker at nowhere"),
         (["link", "{}", "Ulm", "-o", "no/where.jsonl"], "its folder does not exist"),
         (["link", "{}", "AC/DC"], "echo AC/DC | doser link DIR -"),
-        (["build", "new", "https://kb.example/sparql"], "https://kb.example/sparql: SPARQL endpoints"),
-        (["build", "new"], "needs RDF"),
+        (["build", "new", "https://kb.example/kb.ttl"], "https://kb.example/kb.ttl names a file"),
+        (["build", "new"], "needs a KB"),
     ],
 )
 def test_a_mistake_gets_a_message_and_no_traceback(doser, sample_dir, tmp_path, arguments, message):

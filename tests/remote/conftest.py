@@ -18,7 +18,7 @@ import requests
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, QueryResultsFormat, RdfFormat, Store, parse
 
 from kb_store.progress import silent
-from kb_store.remote import Endpoint, download
+from kb_store.remote.downloading import Endpoint, download
 
 VIRTUOSO_SETTINGS = """[Database]
 DatabaseFile=v.db

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from kb_store.remote import Endpoint
+from kb_store.remote.downloading import Endpoint
 from sparql.errors import BusyError, DoserError, InputError, QueryLimitError
 
 KB = "".join(f':e{n} rdfs:label "E{n}" ; ex:part [ ex:number {n} ] .\n' for n in range(25))

@@ -7,7 +7,7 @@ from pyoxigraph import Store
 
 from kb_store.loading import load_source
 from kb_store.progress import silent
-from kb_store.remote import Endpoint, download
+from kb_store.remote.downloading import Endpoint, download
 from kb_store.sources import source_graph
 from sparql.errors import InputError
 

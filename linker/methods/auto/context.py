@@ -14,11 +14,8 @@ from linker.methods.auto.voting import precedent_columns
 
 def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Floats]:
     ranges = [passage.text.words_of(passage.start, passage.end) for passage in slate.passages]
-    stems = [
-        set(passage.text.stems[slice(*words)]) for passage, words in zip(slate.passages, ranges, strict=True)
-    ]
-    passage_terms = _coded([list(map(term, found)) for found in stems])
-    form_terms = _coded([list(map(term, key.split())) for key in slate.keys])
+    stems = _stems(slate)
+    passage_terms, form_terms = _terms(slate, stems)
     columns = {"described": (index.traits.descriptions.terms.lengths(slate.entities) > 0).astype(np.float32)}
     columns["label_spoken"] = (
         links.spoken / np.array([max(key.count(" "), 1) for key in slate.keys])[slate.forms]
@@ -44,6 +41,21 @@ def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Float
         | named_columns(slate, links, index, ranges)
         | precedent_columns(slate, links, index, passage_terms)
     )
+
+
+def description_overlap(slate: Slate, index: Index) -> Floats:
+    """Return the weight of the words that each candidate's description shares with the passage."""
+    return _overlap(slate, index.traits.descriptions, *_terms(slate, _stems(slate)))[0]
+
+
+def _stems(slate: Slate) -> list[set[str]]:
+    return [set(p.text.stems[slice(*p.text.words_of(p.start, p.end))]) for p in slate.passages]
+
+
+def _terms(slate: Slate, stems: list[set[str]]) -> tuple[Ints, Ints]:
+    """Return the terms of the passages, and those of the forms."""
+    of_forms = [list(map(term, key.split())) for key in slate.keys]
+    return _coded([list(map(term, found)) for found in stems]), _coded(of_forms)
 
 
 def _coded(rows: list[list[int]]) -> Ints:

@@ -25,6 +25,8 @@ from linker.index.arrays import (
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME
 from linker.index.words import Spelling, spell
+from linker.methods.auto.homes import Homes
+from linker.methods.auto.qualifying import qualifier_log_odds
 from linker.methods.auto.slate import Slate
 
 _TRUST = np.array([1, 1.01, 0.9, 0.97, 0.98, 0.9, 0.95], np.float32)
@@ -37,6 +39,7 @@ class Naming:
     def __init__(self, index: Index, unseen: Set[str] = frozenset()) -> None:
         self._index = index
         self._matcher = Matcher(index, unseen)
+        self._homes = Homes(index)
         self._rewriter = Rewriter(index.kb_names, index.traits)
         self._spell = lru_cache(maxsize=1 << 16)(lambda name: spell(name[:LONGEST_NAME]))
 
@@ -77,7 +80,10 @@ class Naming:
         )
         columns |= zip(QUERY_COLUMNS, matches.query_columns[own_queries[slate.forms]].T, strict=True)
         columns |= self._mention_columns(slate, forms)
-        columns |= self._standing_columns(slate)
+        slate = self._homes.settled(slate)
+        slate.columns.update(self._standing_columns(slate))
+        if self._index.qualifiers:
+            slate.columns["bias"] += qualifier_log_odds(slate, self._index.qualifiers)
         return slate
 
     def _queries(self, passages: Sequence[Passage], keys: list[str]) -> tuple[list[Spelling], Ints, Ints]:
@@ -132,8 +138,6 @@ class Naming:
             "conflict": 2
             * (1 - np.maximum(slate.columns["query_share"], slate.columns["name_share"])).clip(min=0)
             * (1 - slate.columns["edit"] ** 8),
-            "smallness": np.full(len(gap), self._index.traits.smallness()),
-            "coverage": np.full(len(gap), 1 - self._index.traits.bare_share),
             "alias_dilution": np.log(self._index.entities.named.lengths(slate.entities))
             / 3
             * (1 - slate.columns["label_similarity"].clip(min=0) ** 2),

@@ -27,9 +27,8 @@ class Passes:
         self._coherence: Coherence | None = None
 
     def score(self, network: Network) -> None:
-        self.probabilities = probabilities(
-            self.slate.forms, network.scores(self.features), len(self.slate.keys)
-        )
+        scores = network.scores(self.features) + self.slate.columns["bias"]
+        self.probabilities = probabilities(self.slate.forms, scores, len(self.slate.keys))
 
     def keep_finalists(self) -> Ints:
         """Drop those that names alone rule out, read the context for the rest, and return their rows."""

@@ -21,6 +21,7 @@ class Slate:
     forms: Ints
     entities: Ints
     columns: dict[str, Floats]
+    """The features, and `bias`: log odds that are added to each network's score."""
 
     @property
     def passage_of_row(self) -> Ints:

@@ -5,6 +5,7 @@ import numpy as np
 from linker.index.arrays import Floats, Ints, Numbers, group_max, group_sum
 from linker.index.index import Index
 from linker.index.lexicon import Case, Kind
+from linker.index.traits import smallness
 from linker.methods.spotting.reading import EVERYDAY
 
 _SENSES_READ = 12
@@ -28,7 +29,7 @@ def name_columns(index: Index, keys: Ints, checksums: Ints, looks: dict[str, Flo
     fame = index.traits.fame[entities] * (entities >= 0)[:, None] / 3
     return {
         "crowding": np.full(size, index.traits.crowding),
-        "smallness": np.full(size, index.traits.smallness()),
+        "smallness": np.full(size, smallness(len(index.entities))),
         "known": is_known,
         "same_folded": any_sense(same[:, 0]),
         "same_case": any_sense(same[:, 1]),
@@ -37,7 +38,7 @@ def name_columns(index: Index, keys: Ints, checksums: Ints, looks: dict[str, Flo
         "is_whole_name": any_sense(kinds <= Kind.ALIAS),
         "lacks_capitals": looks["lower"] * is_known * (1 - any_sense(capitals == Case.LOWER)),
         "lacks_acronym": (1 - looks["acronym"]) * is_known * (1 - any_sense(capitals != Case.UPPER)),
-        "prominence": any_sense(fame.mean(axis=1) * (kinds != Kind.ALIAS)),
+        "prominence": any_sense(fame.mean(axis=1) * (kinds != Kind.ALIAS) * (kinds != Kind.RELATED)),
         "popularity": any_sense(fame[:, 0]),
         "degree": any_sense(fame[:, 1]),
         "name_count": any_sense(fame[:, 2]),

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kb_store.remote_scope import Scope
+from kb_store.remote.scope import Scope
 from sparql.client import Client, Row, RowCapError
 from sparql.errors import InputError, QueryLimitError
 

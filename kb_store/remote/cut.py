@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from kb_store.remote_paging import Pager, named
-from kb_store.remote_triples import triples
+from kb_store.remote.paging import Pager, named
+from kb_store.remote.triples import triples
 from sparql.errors import InputError
 from sparql.terms import is_valid_iri
 

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
-from kb_store import remote_cut
 from kb_store.compression import compressing
 from kb_store.progress import Progress
-from kb_store.remote_labels import labelled
-from kb_store.remote_ledger import Ledger, Listing, Node, opened_ledger
-from kb_store.remote_paging import Pager
-from kb_store.remote_scope import find_scope
-from kb_store.remote_triples import described, triples_by_key
+from kb_store.remote import cut
+from kb_store.remote.labels import labelled
+from kb_store.remote.ledger import Ledger, Listing, Node, opened_ledger
+from kb_store.remote.paging import Pager
+from kb_store.remote.scope import find_scope
+from kb_store.remote.triples import described, triples_by_key
 from sparql.client import Client
 from sparql.credentials import check_address
 from sparql.errors import DoserError, InputError, QueryLimitError
@@ -25,7 +25,8 @@ from sparql.terms import is_valid_iri
 
 _DUMP = re.compile(r"\.(nt|nq|ttl|trig|n3|rdf|owl|obo|jsonld|csv|tsv|xlsx|gz|bz2|xz|zip|7z)", re.I)
 # Subjects with invalid IRIs are read last and together, as each query for them is a scan.
-_INVALID = remote_cut.MOST_STEPS + 1
+_INVALID = cut.MOST_STEPS + 1
+_LEDGER = "ledger.sqlite"
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def download(endpoint: Endpoint, folder: Path, progress: Progress) -> Path:
     if target.exists():
         return target
     folder.mkdir(parents=True, exist_ok=True)
-    ledger_file = folder / "ledger.sqlite"
+    ledger_file = folder / _LEDGER
     with Client(endpoint.url) as client, opened_ledger(ledger_file) as ledger:
         progress(f"Asking {endpoint.name} what it holds")
         try:
@@ -91,7 +92,7 @@ class _Reading:
 
     def list_subjects(self) -> None:
         if self.endpoint.classes:
-            members = remote_cut.members(self.pager, self.endpoint.classes)
+            members = cut.members(self.pager, self.endpoint.classes)
             self.ledger.record(triples=members.hierarchy)
             patterns = members.patterns
         else:
@@ -110,11 +111,9 @@ class _Reading:
                 answered = {subject for subject, _, _ in triples}
                 triples += [(node.iri, "<>", '"not sent"') for node in nodes if node.iri not in answered]
             further = set()
-            if self.endpoint.classes and steps < remote_cut.MOST_STEPS:
-                pages = remote_cut.other_names(self.pager, [node.iri for node in nodes])
-                further = remote_cut.word_holders(triples) | {
-                    page for page, _, _ in pages if is_valid_iri(page)
-                }
+            if self.endpoint.classes and steps < cut.MOST_STEPS:
+                pages = cut.other_names(self.pager, [node.iri for node in nodes])
+                further = cut.word_holders(triples) | {page for page, _, _ in pages if is_valid_iri(page)}
                 triples += pages
             found = [Node(iri, steps + 1) for iri in further]
             known += self.ledger.record(found=found, done=nodes, triples=triples)
@@ -151,14 +150,22 @@ class _Reading:
                 "or give the login that shows it."
             )
 
-    def _of_valid(self, nodes: list[Node]) -> list[remote_cut.Triple]:
+    def _of_valid(self, nodes: list[Node]) -> list[cut.Triple]:
         descriptions = described(self.pager, [node.iri for node in nodes])
         return [triple for subject, each in descriptions.items() for triple in labelled(subject, each)]
 
-    def _of_invalid(self, nodes: list[Node]) -> list[remote_cut.Triple]:
+    def _of_invalid(self, nodes: list[Node]) -> list[cut.Triple]:
         """They will be skipped, which is not worth a scan of a store that was too large to read whole."""
         rows = () if self.endpoint.classes else triples_by_key(self.pager, [node.key for node in nodes])
         return [(row["s"].text, row["p"].text, row["o"].text) for row in rows]
+
+
+def is_begun(folder: Path) -> bool:
+    """Tell whether a download has got anything that it could resume from."""
+    if not (folder / _LEDGER).exists():
+        return any(folder.glob("*.nt.gz"))
+    with opened_ledger(folder / _LEDGER) as ledger:
+        return ledger.done_and_known()[1] > 0
 
 
 def _write(ledger: Ledger, target: Path) -> None:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from kb_store.remote_labels import Description
-from kb_store.remote_paging import Pager, Question, digest, keyed
-from kb_store.remote_scope import Scope
+from kb_store.remote.labels import Description
+from kb_store.remote.paging import Pager, Question, digest, keyed
+from kb_store.remote.scope import Scope
 from sparql.client import Row
 from sparql.terms import Term, iri_text
 

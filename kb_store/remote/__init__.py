@@ -1,0 +1,1 @@
+"""Reading a knowledge base from a SPARQL endpoint."""

@@ -1,0 +1,138 @@
+"""The first stage: from sources to a store."""
+
+import hashlib
+import json
+import traceback
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import NamedNode, Store
+
+from kb_store.cloning import clone_store, link_or_copy
+from kb_store.layers import shipped_profiles
+from kb_store.loading import load_source, repeats
+from kb_store.progress import Progress
+from kb_store.sources import Filters, source_graph
+from linker.building.inputs import InputFile
+from linker.building.manifest import Manifest
+from linker.building.stages import Stages
+from sparql.errors import InputError
+
+_SKIPPED = "findings.json"
+
+
+def build_store(
+    stages: Stages,
+    before: Manifest,
+    manifest: Manifest,
+    files: Mapping[str, Path],
+    *,
+    strict: bool,
+    progress: Progress,
+) -> Path:
+    """Load the sources that are new or changed into a copy of the store so far, and drop the removed.
+
+    `files` has, by name, where the sources are that may need loading.
+    """
+    loaded, wanted = ({_content(source): source for source in m.loaded()} for m in (before, manifest))
+    fresh = [source for content, source in wanted.items() if content not in loaded]
+    kept = [source.name for content, source in wanted.items() if content in loaded]
+    dropped = [source.name for content, source in loaded.items() if content not in wanted]
+
+    def write(folder: Path) -> None:
+        skipped: dict[str, Any] = {}
+        if kept:
+            earlier = before.folder(stages.directory, "store")
+            clone_store(earlier / "store", folder / "store")
+            skipped = {name: lines for name, lines in skipped_lines(earlier).items() if name in kept}
+            for name in kept:
+                if _repeats_file(earlier, name).exists():
+                    link_or_copy(_repeats_file(earlier, name), _repeats_file(folder, name))
+        filters = Filters(manifest.languages, manifest.vocabularies)
+        try:
+            skipped |= _load(
+                folder, {s.name: files[s.name] for s in fresh}, dropped, filters, strict, progress
+            )
+        except BaseException as error:
+            # A store closes only when its last reference goes, and the tracebacks hold some.
+            fault: BaseException | None = error
+            while fault:
+                traceback.clear_frames(fault.__traceback__)
+                fault = fault.__context__
+            raise
+        (folder / _SKIPPED).write_text(json.dumps(skipped))
+
+    return stages.folder("store", list(wanted), write)
+
+
+def _content(source: InputFile) -> tuple[str, ...]:
+    return (source.name, source.digest, *source.reading)
+
+
+def skipped_lines(store: Path) -> dict[str, Any]:
+    """Return for each source how many lines were skipped, and some examples."""
+    skipped: dict[str, Any] = json.loads((store / _SKIPPED).read_bytes())
+    return skipped
+
+
+def refuse_skipped_lines(store: Path, sources: Sequence[InputFile]) -> None:
+    """A source that an earlier build loaded is not read again, but its faults are on record."""
+    skipped = skipped_lines(store)
+    for source in sources:
+        count, examples = skipped[source.name]
+        if count:
+            raise InputError(
+                f"{examples[0]}. An earlier build skipped this file's bad lines ({count:,}). "
+                "Mend them, or build without --strict."
+            )
+
+
+def anchor_repeats(store: Path, sources: Sequence[str]) -> dict[tuple[int, str, str], int]:
+    """Return the counts above 1, by the source's number, the IRI and the text."""
+    counts: dict[tuple[int, str, str], int] = {}
+    for number, name in enumerate(sources):
+        if _repeats_file(store, name).exists():
+            with _repeats_file(store, name).open("rb") as lines:
+                counts |= {(number, iri, text): count for iri, text, count in map(json.loads, lines)}
+    return counts
+
+
+def _repeats_file(folder: Path, name: str) -> Path:
+    return folder / f"repeats-{hashlib.sha256(name.encode()).hexdigest()[:16]}.jsonl"
+
+
+def _load(
+    folder: Path,
+    files: Mapping[str, Path],
+    dropped: Sequence[str],
+    filters: Filters,
+    strict: bool,
+    progress: Progress,
+) -> dict[str, Any]:
+    store, skipped = Store(folder / "store"), {}
+    for name in dropped:
+        store.remove_graph(source_graph(name))
+    for name, path in files.items():
+        graph = source_graph(name)
+        lines = load_source(
+            store, path, graph, strict=strict, scratch=folder, progress=progress, filters=filters
+        )
+        skipped[name] = [lines.count, lines.examples]
+        _count_anchors(store, folder, name, path, progress)
+    # Left undone, the compaction would stall the first write of results, and copy the KB's files.
+    progress("Compacting the store")
+    store.flush()
+    store.optimize()
+    return skipped
+
+
+def _count_anchors(store: Store, folder: Path, name: str, path: Path, progress: Progress) -> None:
+    """A dump states an anchor text once for each link that has it, and a store keeps each triple once."""
+    roles = (pair for profile in shipped_profiles() for pair in profile.role_of_predicate.items())
+    for predicate in (predicate for predicate, role in roles if role == "anchor"):
+        if next(store.quads_for_pattern(None, NamedNode(predicate), None, source_graph(name)), None):
+            with _repeats_file(folder, name).open("a", encoding="utf-8") as out:
+                for iri, text, count in repeats(path, predicate, scratch=folder, progress=progress):
+                    if count > 1:
+                        out.write(json.dumps([iri, text.strip(), count]) + "\n")

@@ -1,0 +1,44 @@
+"""Which KB each entity comes from, and its IRIs in the others."""
+
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import unquote
+
+import numpy as np
+
+from linker.index.arrays import Ints, Ragged, Strings
+from linker.index.entities import Entities
+
+
+@dataclass(frozen=True, slots=True)
+class Federation:
+    kbs: Strings
+    """The preferred first."""
+    kb_of: Ints
+    domain_of_kb: Ints
+    """KBs that share entities, edges or a namespace form one domain. The preferred domain is 0."""
+    twins: Ragged
+    """For each entity, places in `twin_iris`."""
+    twin_iris: Strings
+    twin_kbs: Ints
+    """For each of those, the KB that names it, or -1."""
+
+    @classmethod
+    def of_format_1(cls, entities: Entities) -> Self:
+        """That format merged nothing, and knew each entity's sources: the first stands for its KB."""
+        names = [unquote(graph.rpartition(":")[2]) for graph in entities.source_graphs]
+        nothing = np.zeros(0, np.int32)
+        return cls(
+            Strings.of(names),
+            entities.sources.values[entities.sources.offsets[:-1]],
+            np.zeros(len(names), np.int32),
+            Ragged(np.zeros(len(entities) + 1, np.int64), nothing),
+            Strings.of([]),
+            nothing,
+        )
+
+    def domains(self, entities: Ints | slice = slice(None)) -> Ints:
+        return self.domain_of_kb[self.kb_of[entities]]
+
+    def domain_count(self) -> int:
+        return int(self.domain_of_kb.max()) + 1

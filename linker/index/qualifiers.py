@@ -1,0 +1,30 @@
+"""Phrases that tell namesakes apart, such as a protein's organism."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from linker.index.arrays import Ints, Ragged
+from linker.index.words import checksum, key_of
+
+
+@dataclass(frozen=True, slots=True)
+class Qualifiers:
+    phrases: Ragged
+    """For each entity. Any one of them will do."""
+    words: Ragged
+    """For each phrase, the codes of its stems."""
+
+    @classmethod
+    def of(cls, texts: Iterable[str], entities: Ints, size: int) -> Self:
+        numbers: dict[str, int] = {}
+        phrases = np.array([numbers.setdefault(key_of(text), len(numbers)) for text in texts], np.int64)
+        has_words = phrases != numbers.get("", -1)
+        words = Ragged.of_rows([word_codes(key.split()) for key in numbers])
+        return cls(Ragged.of_pairs(entities[has_words], phrases[has_words], size), words)
+
+
+def word_codes(stems: Iterable[str]) -> list[int]:
+    return [checksum(stem) >> 1 for stem in stems]
