@@ -53,6 +53,8 @@ class Facts:
     iris: list[str]
     rows: dict[str, Rows]
     """By role."""
+    relations: dict[str, Rows]
+    """By predicate, as the sources state them."""
     texts: list[str]
     text_languages: Numbers
     languages: list[str]
@@ -79,6 +81,7 @@ def read_facts(
     reading = _Reading(survey.sources, languages)
     origins: dict[str, Counter[str]] = defaultdict(Counter)
     blank_nodes: dict[str, set[BlankNode]] = defaultdict(set)
+    places: dict[str, list[Numbers]] = defaultdict(list)
     for done, selection in enumerate(survey.selections):
         progress("Reading names, descriptions and relations", done, len(survey.selections))
         rows = select(store, selection.query)
@@ -86,6 +89,9 @@ def read_facts(
             rows = _without_blank_nodes(rows, blank_nodes[selection.role])
         if count := reading.read(selection, rows):
             origins[selection.role][selection.name] += count
+            if selection.role == "relation" and selection.predicate:
+                end = len(reading.cells["relation"]) // 3
+                places[selection.predicate].append(np.arange(end - count, end))
     iris = list(reading.nodes)
     excluded, popularity = np.zeros(len(iris), bool), np.full(len(iris), -1, np.float32)
     found = {role: Rows(*np.array(cells, np.int64).reshape(-1, 3).T) for role, cells in reading.cells.items()}
@@ -102,6 +108,7 @@ def read_facts(
         nodes=reading.nodes,
         iris=iris,
         rows=found,
+        relations={iri: found["relation"][np.concatenate(runs)] for iri, runs in places.items()},
         texts=reading.texts,
         text_languages=np.array(reading.text_languages, np.int64),
         languages=list(reading.languages),

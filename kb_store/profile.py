@@ -28,6 +28,8 @@ class Selection:
     role: str
     name: str
     query: str
+    predicate: str = ""
+    """Its IRI, if the query reads one alone."""
 
     @classmethod
     def of(cls, role: str, name: str, pattern: str, prologue: str = "") -> Self:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Self, cast
 
@@ -53,9 +53,9 @@ class Survey:
                     f"GRAPH {graph} {{ ?entity {NamedNode(predicate)} ?value }} BIND({graph} AS ?source)"
                 )
                 if role != "ignored":
-                    selections.append(Selection.of(role, name, pattern))
+                    selections.append(replace(Selection.of(role, name, pattern), predicate=predicate))
                 if role in LITERAL_ROLES:  # such as ex:synonym or ex:title between two entities
-                    selections.append(Selection.of("relation", name, pattern))
+                    selections.append(replace(Selection.of("relation", name, pattern), predicate=predicate))
         in_use = Layers(tuple(profile for profile in layers.profiles if id(profile) in used))
         return cls(sources, in_use, names, predicates, in_use.patterns() + selections)
 

@@ -15,7 +15,10 @@ from linker.building.manifest import MANIFEST, Manifest, Summary
 from linker.building.opening import open_index
 from linker.building.settings import Settings
 from linker.documents.model import Document, LinkedDocument, Mention
+from linker.documents.tables.arguments import as_table, column_numbers
+from linker.documents.tables.model import LinkedTable
 from linker.methods.linking import Linking, Options
+from linker.methods.tables.linking import TableLinking
 from linker.stored import StoredResults
 from sparql.errors import InputError
 
@@ -47,6 +50,7 @@ class Linker:
         self._version = self._current_version()
         self._manifest, self.index, models = open_index(Path(directory))
         self._linking = Linking(self.index, models)
+        self._tables = TableLinking(self.index, models, self._linking)
 
     @classmethod
     def open(cls, directory: File) -> Self:
@@ -141,19 +145,21 @@ class Linker:
         self, documents: Iterable[str | Document], **options: Unpack[LinkOptions]
     ) -> Iterator[LinkedDocument]:
         """Link a stream of documents, in order. This is faster than one call for each."""
-        checked = Options(
-            options.pop("method", "auto"),
-            options.pop("min_confidence", None),
-            _several(options.pop("types", ())),
-            _several(options.pop("sources", ())),
-            options.pop("explain", False),
-            options.pop("top", 10),
-        )
-        if options:
-            raise TypeError(
-                f"{min(options)!r} is none of the options {', '.join(LinkOptions.__annotations__)}."
-            )
+        checked = _checked(options)
         return (result for batch in _batches(documents) for result in self._linking.link(batch, checked))
+
+    def link_table(
+        self,
+        table: Any,
+        columns: int | str | Iterable[int | str] | None = None,
+        *,
+        progress: Progress = silent,
+        **options: Unpack[LinkOptions],
+    ) -> LinkedTable:
+        """Link a Table, a file, a DataFrame, or rows under a header. By default it finds the columns."""
+        table = as_table(table)
+        numbers = None if columns is None else column_numbers(table, columns)
+        return self._tables.link(table, numbers, _checked(options), progress)
 
     def _is_current(self) -> bool:
         return self._current_version() == self._version
@@ -164,6 +170,20 @@ class Linker:
         except OSError:
             return None
         return status.st_ino, status.st_mtime_ns
+
+
+def _checked(options: LinkOptions) -> Options:
+    checked = Options(
+        options.pop("method", "auto"),
+        options.pop("min_confidence", None),
+        _several(options.pop("types", ())),
+        _several(options.pop("sources", ())),
+        options.pop("explain", False),
+        options.pop("top", 10),
+    )
+    if options:
+        raise TypeError(f"{min(options)!r} is none of the options {', '.join(LinkOptions.__annotations__)}.")
+    return checked
 
 
 def _several(value: File | Iterable[File]) -> tuple[Any, ...]:

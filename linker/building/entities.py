@@ -14,6 +14,7 @@ from linker.building.targets import types_of
 from linker.index.arrays import LOW, Ints, Ragged, Strings, distinct, offsets_of, run_starts
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
+from linker.index.relations import Relations
 
 _LONGEST_DESCRIPTION = 4000
 _KIND_OF_ROLE = {"label": Kind.LABEL, "title": Kind.LABEL, "alias": Kind.ALIAS, "related": Kind.RELATED}
@@ -73,6 +74,16 @@ def phrases_of(
     texts = [facts.texts[text] for text in rows.values.tolist()]
     keys = zip(rows.sources.tolist(), map(facts.iris.__getitem__, rows.nodes.tolist()), texts, strict=True)
     return Phrases(Strings.of(texts), entities, np.array([repeats.get(key, 1) for key in keys], np.float32))
+
+
+def relations_of(nodes: Nodes, entity_of: Ints) -> Relations:
+    meant = entity_of[nodes.ends]
+
+    def pairs(rows: Rows) -> Ints:
+        subjects, objects = entity_of[rows.nodes], meant[rows.values]
+        return distinct((subjects << 32 | objects)[(subjects >= 0) & (objects >= 0) & (subjects != objects)])
+
+    return Relations.of((iri, pairs(rows)) for iri, rows in nodes.facts.relations.items())
 
 
 def _rows(rows: Ints, values: Ints, size: int) -> Ragged:

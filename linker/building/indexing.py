@@ -113,6 +113,7 @@ def build_index(
     return Index(
         entities,
         knowledge.federation,
+        knowledge.relations,
         names,
         listed,
         annotated,

@@ -12,7 +12,7 @@ from pyoxigraph import Store
 from kb_store.layers import Layers, shipped_texts
 from kb_store.progress import Progress
 from linker.building.domains import federation_of
-from linker.building.entities import number_entities, phrases_of
+from linker.building.entities import number_entities, phrases_of, relations_of
 from linker.building.manifest import FORMAT, Manifest, Summary
 from linker.building.nodes import Nodes
 from linker.building.phrases import Phrases
@@ -21,6 +21,7 @@ from linker.building.store import anchor_repeats, skipped_lines
 from linker.index import storage
 from linker.index.entities import Entities
 from linker.index.federation import Federation
+from linker.index.relations import Relations
 
 _FINDINGS = "findings.json"
 _CLASSES_LISTED = 5
@@ -31,6 +32,7 @@ _PHRASE_ROLES = ("anchor", "qualifier")
 class Knowledge:
     entities: Entities
     federation: Federation
+    relations: Relations
     anchors: Phrases
     qualifiers: Phrases
 
@@ -45,6 +47,7 @@ def build_entities(
         federation = federation_of(nodes, entities, entity_of)
         storage.save(entities, folder)
         storage.save(federation, folder, "federation")
+        storage.save(relations_of(nodes, entity_of), folder, "relations")
         repeats = anchor_repeats(store, nodes.survey.sources)
         for role in _PHRASE_ROLES:
             storage.save(phrases_of(role, nodes, entity_of, repeats), folder, role)
@@ -61,7 +64,9 @@ def build_entities(
     entities, federation = storage.load(Entities, folder), storage.load(Federation, folder, "federation")
     anchors, qualifiers = (storage.load(Phrases, folder, role) for role in _PHRASE_ROLES)
     skipped = skipped_lines(store).values()
-    return Knowledge(entities, federation, anchors, qualifiers), replace(
+    return Knowledge(
+        entities, federation, storage.load(Relations, folder, "relations"), anchors, qualifiers
+    ), replace(
         Summary(**json.loads((folder / _FINDINGS).read_bytes())),
         entities=len(entities),
         names=len(entities.names),

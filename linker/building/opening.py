@@ -10,16 +10,19 @@ from linker.index.entities import Entities
 from linker.index.federation import Federation
 from linker.index.index import Index
 from linker.index.network import Models
+from linker.index.relations import Relations
 from sparql.errors import StorageError
+
+_WITH_ENTITIES = {"federation": Federation, "relations": Relations}
 
 
 def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
     """Map everything at once: what is mapped stays readable when a later build deletes its files."""
     manifest = Manifest.read(directory)
     try:
-        parts = (field for field in fields(Index) if field.type is not Federation)
+        parts = (field for field in fields(Index) if field.name not in _WITH_ENTITIES)
         loaded = {field.name: _part(directory, manifest, field.name, field.type) for field in parts}
-        index = Index(**loaded, federation=_federation(directory, manifest, loaded["entities"]))
+        index = Index(**loaded, **_with_entities(directory, manifest, loaded["entities"]))
         return manifest, index, _part(directory, manifest, "models", Models)
     except (OSError, ValueError, EOFError, RuntimeError) as error:
         if Manifest.read(directory) != manifest:  # a build took effect meanwhile
@@ -30,10 +33,12 @@ def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
         ) from error
 
 
-def _federation(directory: Path, manifest: Manifest, entities: Entities) -> Federation:
+def _with_entities(directory: Path, manifest: Manifest, entities: Entities) -> dict[str, Any]:
+    """These parts lie in the entities' stage, except in format 1, whose summary lists no KBs."""
     if not manifest.summary.kbs:
-        return Federation.of_format_1(entities)
-    return storage.load(Federation, manifest.folder(directory, "entities"), "federation")
+        return {"federation": Federation.of_format_1(entities), "relations": Relations.of([])}
+    folder = manifest.folder(directory, "entities")
+    return {name: storage.load(kind, folder, name) for name, kind in _WITH_ENTITIES.items()}
 
 
 def _part(directory: Path, manifest: Manifest, stage: str, kind: Any) -> Any:

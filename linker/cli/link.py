@@ -14,14 +14,15 @@ import click
 
 from kb_store.compression import plain_suffix
 from kb_store.progress import Progress
+from linker.cli.options import link_options
 from linker.cli.output import STANDARD_INPUT, opened_output
 from linker.cli.progress import shown_progress
 from linker.cli.readable import readable_lines
 from linker.documents.formats import FORMAT_OF_SUFFIX, INPUT_FORMATS, NIF_SYNTAXES, OUTPUT_FORMATS
-from linker.methods.names import METHODS
 from sparql.errors import InputError
 
 if TYPE_CHECKING:
+    from linker.api import LinkOptions
     from linker.documents.model import Document, LinkedDocument
 
 _FILE_ENDING = re.compile(
@@ -46,16 +47,7 @@ _START_OF_FORMAT = {
 )
 @click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="By default a file's name tells.")
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write to this file.")
-@click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True)
-@click.option("--min-confidence", type=float, metavar="X", help="Answer NIL under X; 0 always answers.")
-@click.option(
-    "--type", "types", multiple=True, metavar="CLASS", help="Link only to this class and its subclasses."
-)
-@click.option(
-    "--source", "sources", multiple=True, metavar="NAME", help="Link only to this KB or source file."
-)
-@click.option("--explain", is_flag=True, help="Give each link's ranked rivals, and the evidence.")
-@click.option("--top", type=click.IntRange(1), metavar="N", help="As --explain, with N candidates, not 10.")
+@link_options
 @click.option("--store", is_flag=True, help="Keep the results in DIR, for SPARQL and export.")
 def command(
     directory: Path,
@@ -63,12 +55,7 @@ def command(
     output_format: str | None,
     input_format: str | None,
     output: Path | None,
-    method: str,
-    min_confidence: float | None,
-    types: tuple[str, ...],
-    sources: tuple[str, ...],
-    explain: bool,
-    top: int | None,
+    options: "LinkOptions",
     store: bool,
 ) -> None:
     """Link documents.
@@ -88,15 +75,7 @@ def command(
         ]
         out = stack.enter_context(opened_output(output, directory, files))
         documents = (document for given in inputs for document in _documents(given, input_format))
-        results: Iterable[LinkedDocument] = linker.link_all(
-            documents,
-            method=method,
-            min_confidence=min_confidence,
-            types=types,
-            sources=sources,
-            explain=explain or top is not None,
-            top=top or 10,
-        )
+        results: Iterable[LinkedDocument] = linker.link_all(documents, **options)
         if not out.isatty():
             results = _counted(results, stack.enter_context(shown_progress(quiet_start=True)))
         if store:

@@ -10,6 +10,7 @@ from linker.index.federation import Federation
 from linker.index.lexicon import Lexicon
 from linker.index.precedents import Precedents
 from linker.index.qualifiers import Qualifiers
+from linker.index.relations import Relations
 from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
 from linker.index.vectors import Vectors
@@ -19,6 +20,7 @@ from linker.index.vectors import Vectors
 class Index:
     entities: Entities
     federation: Federation
+    relations: Relations
     kb_names: Lexicon
     listed_names: Lexicon
     """From the KB's anchor texts and the user's tables of names."""

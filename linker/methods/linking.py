@@ -57,7 +57,7 @@ class Linking:
 
     def link(self, documents: Sequence[Document], options: Options) -> list[LinkedDocument]:
         method = self._method(options.method)
-        request = Request(self._allowed(options.types, options.sources), options.explain)
+        request = self.request(options)
         texts = [Text(document.text) for document in documents]
         bare = [text for text, document in zip(texts, documents, strict=True) if document.mentions is None]
         spotted = iter(self._spotter.spot(bare) if bare else ())
@@ -75,17 +75,21 @@ class Linking:
             }
             if isinstance(found, dict):
                 links = (
-                    self._link(document, span, ranked[span], options, chance)
+                    self.answer(document.text, span, ranked[span], options, chance)
                     for span, chance in found.items()
                 )
                 answers = tuple(link for link in links if link.entity is not None)
             else:
                 pairs = zip(document.mentions or (), found, strict=True)
                 answers = tuple(
-                    self._kept(m, self._link(document, span, ranked[span], options)) for m, span in pairs
+                    self._kept(m, self.answer(document.text, span, ranked[span], options))
+                    for m, span in pairs
                 )
             results.append(LinkedDocument(document, answers, options.method))
         return results
+
+    def request(self, options: Options) -> Request:
+        return Request(self._allowed(options.types, options.sources), options.explain)
 
     def _restrict(self, types: tuple[str, ...], sources: tuple[str, ...]) -> Bools | None:
         return allowed_entities(self._index, types, sources) if types or sources else None
@@ -97,11 +101,11 @@ class Linking:
         numbers = {self._index.entities.number(iri) for iri in iris}
         return Span(mention.start, mention.end, tuple(sorted(n for n in numbers if n is not None)))
 
-    def _link(
-        self, document: Document, span: Span, ranking: Ranking, options: Options, chance: float | None = None
+    def answer(
+        self, text: str, span: Span, ranking: Ranking, options: Options, chance: float | None = None
     ) -> Link:
         """For a span that was found, not given, `chance` is the probability that it is a mention at all."""
-        place = span.start, span.end, document.text[span.start : span.end]
+        place = span.start, span.end, text[span.start : span.end]
         scale = 1.0 if chance is None else chance
         explained = self._explained(ranking, options.top, scale) if options.explain else None
         confidence = round(ranking.confidences[0] * scale, _DIGITS) if ranking.entities else 0.0

@@ -1,0 +1,1 @@
+"""Linking the cells of a table together."""
