@@ -36,11 +36,13 @@ _BY_USE = [number for number, name in enumerate(COLUMNS) if name.startswith(("li
 
 
 class Naming:
-    def __init__(self, index: Index, unseen: Set[str] = frozenset()) -> None:
+    def __init__(
+        self, index: Index, unseen: Set[str] = frozenset(), rewriter: Rewriter | None = None
+    ) -> None:
         self._index = index
         self._matcher = Matcher(index, unseen)
         self._homes = Homes(index)
-        self._rewriter = Rewriter(index.kb_names, index.traits)
+        self._rewriter = rewriter or Rewriter(index.kb_names, index.traits)
         self._spell = lru_cache(maxsize=1 << 16)(lambda name: spell(name[:LONGEST_NAME]))
 
     def slate(self, passages: Sequence[Passage], allowed: Bools | None) -> Slate:

@@ -1,0 +1,118 @@
+"""`auto` for tables: names first, then each column and each row in turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from linker.index.arrays import Floats, Ints, best_of_groups, group_sum, spans
+from linker.index.index import Index
+from linker.index.network import Ranker
+from linker.methods.auto.features import FIRST_PASS
+from linker.methods.auto.naming import Naming
+from linker.methods.auto.slate import Slate
+from linker.methods.learning.features import probabilities
+from linker.methods.method import Ranking, Request
+from linker.methods.tables.classes import Classes
+from linker.methods.tables.column import ColumnEvidence
+from linker.methods.tables.rows import Cells, by_relations, by_words, row_passages
+from linker.methods.tables.values import CellRewriter, passage_of
+
+LEAST_CONFIDENCE = 0.4
+"""Whole columns are of things that the KB lacks, so a doubtful link is more often wrong than in a text."""
+_WHOLE_LABEL = 1.0
+_FINALISTS = 12
+_COLUMN_ROUNDS = 3
+_ROW_ROUNDS = 2
+
+
+@dataclass(slots=True)
+class _Column:
+    values: Ints
+    """For each row, its form in the slate, or -1."""
+    cells: Cells
+    evidence: ColumnEvidence
+    log_odds: dict[str, Floats] = field(default_factory=dict)
+    """For each entry of `cells`, by kind of evidence."""
+
+    def chances(self) -> Floats:
+        return probabilities(
+            self.cells.table_rows, np.sum(list(self.log_odds.values()), axis=0), len(self.values)
+        )
+
+    def reconsider(self) -> None:
+        places, size = self.cells.places, len(self.cells.slate.entities)
+        of_values = group_sum(places, self.chances(), size) / np.bincount(places, minlength=size).clip(min=1)
+        self.log_odds["column"] = self.evidence.log_odds(of_values)[places]
+
+
+class TableRanker:
+    def __init__(self, index: Index, ranker: Ranker, classes: Classes) -> None:
+        self._index, self._network, self._classes = index, ranker.first, classes
+        self._naming = Naming(index, rewriter=CellRewriter(index.kb_names, index.traits))
+
+    def rank(
+        self, rows: Sequence[Sequence[str]], headings: Sequence[str], numbers: Sequence[int], request: Request
+    ) -> dict[int, list[Ranking]]:
+        """Return for each of these columns a ranking for each row. Every row has a cell for each heading."""
+        found = {n: self._column([row[n] for row in rows], headings[n], request) for n in numbers}
+        columns = [column for column in found.values() if column]
+        passages = row_passages(rows)
+        for column in columns:
+            column.log_odds["row"] = by_words(column.cells, column.values, passages, self._index)
+            for _ in range(_COLUMN_ROUNDS):
+                column.reconsider()
+        for _ in range(_ROW_ROUNDS if len(columns) > 1 else 0):
+            cells, chances = [column.cells for column in columns], [column.chances() for column in columns]
+            for column, log_odds in zip(
+                columns, by_relations(cells, chances, len(rows), self._index), strict=True
+            ):
+                column.log_odds["relations"] = log_odds
+                column.reconsider()
+        nothing = [Ranking((), ())] * len(rows)
+        return {n: _rankings(column, request.explain) if column else nothing for n, column in found.items()}
+
+    def _column(self, texts: list[str], heading: str, request: Request) -> _Column | None:
+        forms = {text: form for form, text in enumerate(filter(None, dict.fromkeys(texts)))}
+        if not forms:
+            return None
+        slate = self._naming.slate([passage_of(heading, forms)], request.allowed)
+        if not len(slate.entities):
+            return None
+        names: Floats = self._network.scores(FIRST_PASS.matrix(slate.columns)) + slate.columns["bias"]
+        # A cell's brackets are tried without, but a label that has them too is the closer.
+        keys = np.array([self._index.kb_names.keys.get(key, -2) for key in slate.keys])
+        names += _WHOLE_LABEL * (self._index.traits.label_keys[slate.entities] == keys[slate.forms])
+        slate, names = self._finalists(slate, names, heading)
+        values = np.array([forms.get(text, -1) for text in texts])
+        starts = slate.forms.searchsorted(values)
+        cells = Cells(slate, *spans(starts, slate.forms.searchsorted(values, side="right") - starts))
+        evidence = ColumnEvidence(slate, heading, self._index, self._classes)
+        return _Column(
+            values, cells, evidence, {"name": names[cells.places], "heading": evidence.heading[cells.places]}
+        )
+
+    def _finalists(self, slate: Slate, names: Floats, heading: str) -> tuple[Slate, Floats]:
+        """The column has a say already: its kind of thing may be the least known of many namesakes."""
+        evidence = ColumnEvidence(slate, heading, self._index, self._classes)
+        scores = names + evidence.heading
+        scores += evidence.log_odds(probabilities(slate.forms, scores, len(slate.keys)))
+        kept = best_of_groups(slate.forms, scores, _FINALISTS)
+        return slate.take(kept), names[kept]
+
+
+def _rankings(column: _Column, explain: bool) -> list[Ranking]:
+    rows, entities, chances = column.cells.table_rows, column.cells.entities, column.chances()
+    order = np.lexsort((entities, -np.log(chances.clip(min=1e-300)).round(4), rows))
+    ranked, confidences = entities[order].tolist(), chances[order].tolist()
+    evidence = []
+    if explain:
+        table = np.array(list(column.log_odds.values())).T[order].round(2).tolist()
+        evidence = [
+            {kind: value for kind, value in zip(column.log_odds, row, strict=True) if value} for row in table
+        ]
+    return [
+        Ranking(ranked[a:b], confidences[a:b], a < b and confidences[a] < LEAST_CONFIDENCE, evidence[a:b])
+        for a, b in pairwise(rows.searchsorted(np.arange(len(column.values) + 1)).tolist())
+    ]

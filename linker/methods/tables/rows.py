@@ -1,0 +1,92 @@
+"""What the rest of its row says about each candidate of a cell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from linker.candidates.passages import Passage
+from linker.index.arrays import Floats, Ints, Ragged, among, distinct, group_max, group_sum, numbered, spans
+from linker.index.index import Index
+from linker.index.lexicon import LONGEST_NAME
+from linker.index.text import Text
+from linker.index.traits import LABEL_WORD
+from linker.methods.auto.context import description_overlap
+from linker.methods.auto.links import Links
+from linker.methods.auto.qualifying import qualifier_log_odds
+from linker.methods.auto.slate import Slate
+
+# In log odds, set by judgement.
+_DESCRIPTION = 4.0
+_LABEL_WORDS = 4.0
+_ANY_EDGE = 2.0
+_SHARED_RELATION = 6.0
+_LEAST_CHANCE = 0.01
+_MOST_PARTNERS = 12
+"""The columns that are compared with one another: the work grows with the square of their number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """A column's slate laid out by cell: an entry for each row of the table and each of its candidates."""
+
+    slate: Slate
+    """Of the column's distinct values."""
+    table_rows: Ints
+    places: Ints
+    """In the slate."""
+
+    @property
+    def entities(self) -> Ints:
+        return self.slate.entities[self.places]
+
+
+def row_passages(rows: Sequence[Sequence[str]]) -> list[Passage]:
+    texts = (" | ".join(cell[: 4 * LONGEST_NAME] for cell in row) for row in rows)
+    return [Passage(Text(text), 0, len(text), []) for text in texts]
+
+
+def by_words(cells: Cells, values: Ints, passages: Sequence[Passage], index: Index) -> Floats:
+    """Return the log odds from the row's words. `values` has each row's form in the column's slate, or -1."""
+    size, keys = len(passages), [*cells.slate.keys, ""]
+    similarity = {"similarity": cells.slate.columns["similarity"][cells.places]}
+    own_keys = [keys[value] for value in values.tolist()]
+    slate = Slate(
+        passages, own_keys, np.arange(size), np.full(size, -1), cells.table_rows, cells.entities, similarity
+    )
+    links, vocabulary = Links.of(slate, index), index.kb_names.words
+    words = Ragged.of_rows(
+        [[vocabulary[w] for w in p.text.stems if len(w) > 2 and w in vocabulary] for p in passages]
+    )
+    written = distinct(words.owners().astype(np.int64) << 32 | words.values + index.traits.channel_starts[1])
+    log_odds = _LABEL_WORDS * links.mean(among(written, links.in_passage) * 1.0)[:, LABEL_WORD]
+    log_odds += _DESCRIPTION * np.sqrt(description_overlap(slate, index))
+    return log_odds + qualifier_log_odds(slate, index.qualifiers) if index.qualifiers else log_odds
+
+
+def by_relations(
+    columns: Sequence[Cells], chances: Sequence[Floats], size: int, index: Index
+) -> list[Floats]:
+    """Return the log odds from edges within a row. One counts for more the more rows have its predicate."""
+    support: list[Floats] = [np.zeros(len(column.places)) for column in columns]
+    likely = [(chance > _LEAST_CHANCE).nonzero()[0] for chance in chances]
+    partners = np.argsort([-chance.sum() for chance in chances], kind="stable")[:_MOST_PARTNERS].tolist()
+    for a, b in permutations(partners, 2):
+        subject_rows, object_rows = columns[a].table_rows[likely[a]], columns[b].table_rows[likely[b]]
+        starts = object_rows.searchsorted(subject_rows)
+        ours, theirs = spans(starts, object_rows.searchsorted(subject_rows, side="right") - starts)
+        ours, theirs = likely[a][ours], likely[b][theirs]
+        pairs, predicates = index.relations.between(columns[a].entities[ours], columns[b].entities[theirs])
+        ours, theirs, kinds = ours[pairs], theirs[pairs], numbered(predicates.astype(np.int64))[1]
+        joint = chances[a][ours] * chances[b][theirs]
+        both = group_sum(subject_rows, chances[a][likely[a]], size) @ group_sum(
+            object_rows, chances[b][likely[b]], size
+        )
+        shares = (group_sum(kinds, joint, 0)[kinds] - joint) / (both + 1)
+        weights = _ANY_EDGE + _SHARED_RELATION * np.sqrt(shares.clip(min=0))
+        # Many wrong towns lie in the right country, so an edge to a hub says less.
+        for own, entries, other, across in ((a, ours, b, theirs), (b, theirs, a, ours)):
+            sureness = chances[other][across] * index.traits.link_weights[columns[other].entities[across]]
+            support[own] = np.maximum(support[own], group_max(entries, weights * sureness, len(support[own])))
+    return support
