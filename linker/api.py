@@ -29,7 +29,7 @@ _BATCH_LENGTH = 200_000
 
 class LinkOptions(TypedDict, total=False):
     method: str
-    """auto (the default), doser, doser-w2v or prior."""
+    """auto by default. `doser link --help` lists the others."""
     min_confidence: float | None
     """Answer NIL under this. 0 always answers where there is a candidate; None leaves it to the method."""
     types: str | Sequence[str]
@@ -40,6 +40,12 @@ class LinkOptions(TypedDict, total=False):
     """Fill in each link's `ranking`."""
     top: int
     """How many candidates a ranking holds at most; by default 10."""
+    matcher: str | None
+    """The context matcher: tf-idf, bm25, language-model, lda, pv-dm or pv-dbow."""
+    matcher_over: str | None
+    """What it compares a context with: descriptions (the default), or the corpus's contexts."""
+    context_words: int | None
+    """The length of a context, both sides together; by default 200."""
 
 
 class Linker:
@@ -67,6 +73,9 @@ class Linker:
         names: File | Iterable[File] = (),
         remove: str | Iterable[str] = (),
         methods: str | Iterable[str] = (),
+        matchers: str | Iterable[str] = (),
+        matcher_over: str | None = None,
+        context_words: int | None = None,
         labels: str | Iterable[str] = (),
         languages: str | Iterable[str] = (),
         vocabularies: str | Iterable[str] = (),
@@ -95,6 +104,9 @@ class Linker:
             name_tables=[Path(file) for file in _several(names)],
             remove=_several(remove),
             methods=_several(methods),
+            matchers=_several(matchers),
+            matcher_over=matcher_over,
+            context_words=context_words,
             labels=_several(labels),
             languages=_several(languages),
             vocabularies=_several(vocabularies),
@@ -173,17 +185,12 @@ class Linker:
 
 
 def _checked(options: LinkOptions) -> Options:
-    checked = Options(
-        options.pop("method", "auto"),
-        options.pop("min_confidence", None),
-        _several(options.pop("types", ())),
-        _several(options.pop("sources", ())),
-        options.pop("explain", False),
-        options.pop("top", 10),
-    )
-    if options:
-        raise TypeError(f"{min(options)!r} is none of the options {', '.join(LinkOptions.__annotations__)}.")
-    return checked
+    known = LinkOptions.__annotations__
+    if unknown := options.keys() - known:
+        raise TypeError(f"{min(unknown)!r} is none of the options {', '.join(known)}.")
+    given: dict[str, Any] = dict(options)
+    given |= {name: _several(given.get(name, ())) for name in ("types", "sources")}
+    return Options(**given)
 
 
 def _several(value: File | Iterable[File]) -> tuple[Any, ...]:

@@ -13,6 +13,7 @@ from linker.building.inputs import InputFile, Inputs, changes, examined, with_fi
 from linker.building.kept import keep_corpora, keep_name_tables
 from linker.building.knowledge import build_entities
 from linker.building.manifest import Manifest
+from linker.building.matchers import build_matchers, check_texts
 from linker.building.order import Order
 from linker.building.origins import check_preferred
 from linker.building.stages import Stages, workplace
@@ -57,8 +58,11 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
         changed = {kind: changes(files, inputs[kind]) for kind, files in _inputs(before).items()}
         optional = [source.name for source in manifest.sources if source.optional]
         summary = replace(summary, inputs=changed, optional=optional, **usage.findings())
+        for matching in order.matchings():
+            check_texts(knowledge.entities, usage.corpus, matching)
         index = build_index(stages, knowledge, usage, manifest, progress)
         build_models(stages, index, usage, manifest, progress)
+        build_matchers(stages, knowledge.entities, usage.corpus, manifest, progress)
         replace(manifest, stages=stages.folders, summary=summary).write(stages.directory)
 
 

@@ -1,17 +1,17 @@
-"""Training Doc2Vec on descriptions and on the words around annotations (thesis 8.2.2)."""
+"""Training Doc2Vec on descriptions and on the words around annotations (thesis 7.2.2, 8.2.2)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kb_store.progress import Progress
 from linker.building.settings import Settings
-from linker.index.arrays import Strings
+from linker.index.arrays import Ragged, Strings
 from linker.index.context_vectors import CONTEXT_WORDS, ContextVectors, new_doc2vec
 from linker.index.corpus import Annotated
 from linker.index.entities import Entities
-from linker.index.text import Text
+from linker.index.paragraphs import Paragraph, ParagraphVectors, context_paragraphs
 from linker.index.vectors import Vectors
 from linker.index.words import key_of
 
@@ -33,27 +33,44 @@ class _Paragraphs:
         for entity in self.entities.descriptions.utf8.lengths().nonzero()[0].tolist():
             words = key_of(self.entities.descriptions[entity]).split()
             yield TaggedDocument(words, [self.rows.setdefault(entity, len(self.rows))])
-        for document in self.corpus:
-            text = Text(document.text)
-            firsts = {entity: span for span in reversed(document.annotations) for entity in span.entities}
-            for entity, span in firsts.items():
-                words = text.around(span.start, span.end, CONTEXT_WORDS)
-                yield TaggedDocument(words, [self.rows.setdefault(entity, len(self.rows))])
+        for entity, words in context_paragraphs(self.corpus, CONTEXT_WORDS):
+            yield TaggedDocument(words, [self.rows.setdefault(entity, len(self.rows))])
 
 
 def train_context_vectors(
     entities: Entities, corpus: Sequence[Annotated], settings: Settings, progress: Progress
 ) -> ContextVectors:
+    """One vector for each entity."""
+    paragraphs = _Paragraphs(entities, corpus, {})
+    return _train(paragraphs, paragraphs.rows, len(entities), settings, progress)
+
+
+def train_paragraph_vectors(
+    paragraphs: Sequence[Paragraph], size: int, settings: Settings, progress: Progress
+) -> ParagraphVectors:
+    """One vector for each paragraph of `size` entities."""
+    from gensim.models.doc2vec import TaggedDocument
+
+    tagged = [TaggedDocument(words, [number]) for number, (_, words) in enumerate(paragraphs)]
+    model = _train(tagged, range(len(tagged)), len(tagged), settings, progress)
+    owners = np.array([entity for entity, _ in paragraphs])
+    trained = model.entities.rows.nonzero()[0]
+    return ParagraphVectors(model, Ragged.of_pairs(owners[trained], trained, size))
+
+
+def _train(
+    paragraphs: Iterable[object], tagged: Collection[int], size: int, settings: Settings, progress: Progress
+) -> ContextVectors:
+    """Once the paragraphs have been read, `tagged` says which of `size` things each tag stands for."""
     dimensions = settings.context_dimensions
     model = new_doc2vec(
         dimensions, settings.context_word_order, min_count=settings.context_min_count, seed=settings.seed
     )
-    paragraphs = _Paragraphs(entities, corpus, {})
-    if entities.descriptions.utf8.values.size or any(a.entities for d in corpus for a in d.annotations):
+    if any(True for _ in paragraphs):
         model.build_vocab(paragraphs)
     if not len(model.wv):
         nothing, none = np.zeros((0, dimensions), np.float32), np.zeros(0, np.int64)
-        empty = Vectors.of(none, nothing, len(entities))
+        empty = Vectors.of(none, nothing, size)
         return ContextVectors(empty, np.zeros(dimensions), Strings.of([]), none, nothing, nothing, False)
     epochs = max(settings.context_epochs, min(200, _LEAST_PARAGRAPHS_SEEN // model.corpus_count))
     rates = np.linspace(model.alpha, model.min_alpha, epochs + 1).tolist()
@@ -63,7 +80,7 @@ def train_context_vectors(
         model.train(paragraphs, total_examples=model.corpus_count, epochs=1, start_alpha=start, end_alpha=end)
     centre = model.dv.vectors.mean(axis=0)
     return ContextVectors(
-        entities=Vectors.of(np.array(list(paragraphs.rows)), model.dv.vectors - centre, len(entities)),
+        entities=Vectors.of(np.array(list(tagged)), model.dv.vectors - centre, size),
         centre=centre,
         words=Strings.of(model.wv.index_to_key),
         counts=model.wv.expandos["count"],

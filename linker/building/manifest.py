@@ -64,6 +64,7 @@ class Manifest:
     implied: tuple[InputFile, ...] = ()
     """Sources made from the corpora."""
     methods: tuple[str, ...] = ()
+    """What else to train for: methods by name, and matchers as `Matching` writes them."""
     labels: tuple[str, ...] = ()
     languages: tuple[str, ...] = ()
     vocabularies: tuple[str, ...] = ()

@@ -10,18 +10,30 @@ from linker.index.entities import Entities
 from linker.index.federation import Federation
 from linker.index.index import Index
 from linker.index.network import Models
+from linker.index.paragraphs import ParagraphVectors, Topics
 from linker.index.relations import Relations
+from linker.index.term_counts import TermCounts
 from sparql.errors import StorageError
 
 _WITH_ENTITIES = {"federation": Federation, "relations": Relations}
+_MATCHER_KINDS = {"counts": TermCounts, "lda": Topics, "pv-dm": ParagraphVectors, "pv-dbow": ParagraphVectors}
+
+
+def matcher_kind(model: str) -> Any:
+    return _MATCHER_KINDS[model.partition(":")[0]]
 
 
 def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
     """Map everything at once: what is mapped stays readable when a later build deletes its files."""
     manifest = Manifest.read(directory)
     try:
-        parts = (field for field in fields(Index) if field.name not in _WITH_ENTITIES)
+        parts = (field for field in fields(Index) if field.name not in (*_WITH_ENTITIES, "matchers"))
         loaded = {field.name: _part(directory, manifest, field.name, field.type) for field in parts}
+        loaded["matchers"] = {
+            model: _part(directory, manifest, stage, matcher_kind(model))
+            for stage in manifest.stages
+            if (model := stage.removeprefix("matcher:")) != stage
+        }
         index = Index(**loaded, **_with_entities(directory, manifest, loaded["entities"]))
         return manifest, index, _part(directory, manifest, "models", Models)
     except (OSError, ValueError, EOFError, RuntimeError) as error:

@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from linker.building.settings import PRESETS
+from linker.cli.options import context_words, matcher_over
 from linker.cli.progress import shown_progress
-from linker.methods.names import METHODS
+from linker.methods.names import MATCHERS, METHODS
 
 _FILE = click.Path(path_type=Path)
 
@@ -41,6 +42,15 @@ _FILE = click.Path(path_type=Path)
 @click.option(
     "--method", "methods", multiple=True, type=click.Choice(METHODS), help="Also train what it needs."
 )
+@click.option(
+    "--matcher",
+    "matchers",
+    multiple=True,
+    type=click.Choice(MATCHERS),
+    help="Also train this context matcher.",
+)
+@matcher_over
+@context_words
 @click.option("--label", "labels", multiple=True, metavar="IRI", help="A further predicate that holds names.")
 @click.option("--profile", type=_FILE, metavar="FILE", help="TOML that says what the KB's predicates mean.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="The vectors' settings. At first: laptop.")

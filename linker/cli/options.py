@@ -6,8 +6,19 @@ from typing import Any
 
 import click
 
-from linker.methods.names import METHODS
+from linker.methods.names import CONTEXT_LENGTH, MATCHED_TEXTS, MATCHERS, METHODS
 
+matcher_over = click.option(
+    "--matcher-over",
+    type=click.Choice(MATCHED_TEXTS),
+    help="The entities' texts that the matcher reads. By default: descriptions.",
+)
+context_words = click.option(
+    "--context-words",
+    type=int,
+    metavar="N",
+    help=f"A context's length, both sides together. By default: {CONTEXT_LENGTH}.",
+)
 _OPTIONS = {
     "method": click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True),
     "min_confidence": click.option(
@@ -25,6 +36,9 @@ _OPTIONS = {
     "top": click.option(
         "--top", type=click.IntRange(1), metavar="N", help="As --explain, with N candidates, not 10."
     ),
+    "matcher": click.option("--matcher", type=click.Choice(MATCHERS), help="How to score a context."),
+    "matcher_over": matcher_over,
+    "context_words": context_words,
 }
 
 

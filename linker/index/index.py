@@ -1,6 +1,7 @@
 """Everything that the methods read."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from linker.index.arrays import Floats
 from linker.index.context_vectors import ContextVectors
@@ -8,6 +9,7 @@ from linker.index.entities import Entities
 from linker.index.everyday import EverydayWords
 from linker.index.federation import Federation
 from linker.index.lexicon import Lexicon
+from linker.index.paragraphs import MatcherModel
 from linker.index.precedents import Precedents
 from linker.index.qualifiers import Qualifiers
 from linker.index.relations import Relations
@@ -35,6 +37,8 @@ class Index:
     vectors: Vectors
     """From walks and annotations."""
     context_vectors: ContextVectors | None
+    matchers: Mapping[str, MatcherModel] = field(default_factory=dict)
+    """The trained context matchers, each under its kind and its texts, such as "lda:contexts"."""
 
     def prominence(self) -> Floats:
         return self.entities.prominence(self.federation.domains())

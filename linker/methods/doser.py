@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from linker.candidates.lookup import Lookup, Senses
-from linker.candidates.passages import Form, Passage
-from linker.index.arrays import Floats, Ints, offsets_of
-from linker.index.context_vectors import CONTEXT_WORDS, ContextEncoder
+from linker.candidates.passages import Passage
+from linker.index.arrays import Floats, Ints, Ragged, group_max, offsets_of
 from linker.index.index import Index
 from linker.index.vectors import unit_rows
+from linker.methods.matchers.doc2vec import Doc2VecMatcher
 from linker.methods.method import Ranking, Request
 from linker.methods.pagerank import leads_clearly, page_rank, transition_probabilities
 
@@ -62,8 +62,8 @@ class Doser:
         self._lookup = Lookup(index)
         self._vectors = index.vectors
         contexts = index.context_vectors
-        self._contexts = (
-            (contexts.entities, ContextEncoder(contexts))
+        self._matcher = (
+            Doc2VecMatcher.of_entities(contexts)
             if use_contexts and contexts and len(contexts.entities)
             else None
         )
@@ -74,28 +74,35 @@ class Doser:
     def _link(self, passage: Passage, request: Request) -> list[Ranking]:
         senses = [self._lookup.senses(form, request.allowed) for form in passage.forms]
         ambiguous = any(len(found.entities) > 1 for found in senses)
-        choices = [
-            self._choice(passage, form, found, with_context=ambiguous)
-            for form, found in zip(passage.forms, senses, strict=True)
-        ]
+        similarities = self._similarities(passage, senses, request, needed=ambiguous)
+        choices = list(map(self._choice, senses, similarities))
         if ambiguous:
             self._prune(choices)
             self._filter_by_topic(choices)
-            self._link_the_probable(choices)
-            self._link_the_rest(choices)
+            # The topic node has no context (8.2.5): where contexts are in use, no edge leads into it.
+            topic_context = 0.0 if request.matcher or self._matcher else np.nan
+            self._link_the_probable(choices, topic_context)
+            self._link_the_rest(choices, topic_context)
         return [choice.ranking for choice in choices]
 
-    def _choice(self, passage: Passage, form: Form, senses: Senses, *, with_context: bool) -> _Choice:
+    def _similarities(
+        self, passage: Passage, senses: list[Senses], request: Request, *, needed: bool
+    ) -> list[Floats]:
+        candidates = Ragged.of_rows([found.entities for found in senses])
+        owners, scores = candidates.owners(), np.full(len(candidates.values), np.nan)
+        if needed and (matcher := request.matcher or self._matcher):
+            contexts = [request.context(passage, form) for form in passage.forms]
+            scores = matcher.scores(contexts, owners, candidates.values)
+            # The edges' harmonic means need something on the scale of a cosine.
+            if not isinstance(matcher, Doc2VecMatcher):
+                scores /= group_max(owners, np.nan_to_num(scores), len(senses), floor=1e-9)[owners]
+        return np.split(scores, candidates.offsets[1:-1])
+
+    def _choice(self, senses: Senses, similarities: Floats) -> _Choice:
         entities = np.array(senses.entities, np.int64)
-        similarities = np.full(len(entities), np.nan)
-        if self._contexts and with_context:
-            vectors, encoder = self._contexts
-            if (described := vectors.rows[entities] > 0).any():
-                words = passage.text.around(form.spans[0].start, form.spans[0].end, CONTEXT_WORDS)
-                if (context := encoder.encode(words)).any():
-                    similarities[described] = vectors[entities[described]] @ context
-                    # Having no description is no evidence for an entity, or against it.
-                    similarities[~described] = similarities[described].clip(min=0).mean()
+        if (described := ~np.isnan(similarities)).any():
+            # Having no description is no evidence for an entity, or against it.
+            similarities[~described] = similarities[described].clip(min=0).mean()
         ranking = Ranking(*senses, evidence=[{"prior": prior} for prior in senses.priors])
         return _Choice(entities, np.array(senses.priors), similarities, ranking)
 
@@ -130,30 +137,30 @@ class Doser:
                 else:
                     choice.keep(fitting)
 
-    def _link_the_probable(self, choices: list[_Choice]) -> None:
+    def _link_the_probable(self, choices: list[_Choice], topic_context: float) -> None:
         """Lines 18 to 24."""
-        for choice, scores in zip(choices, self._scores(choices, FIRST_JUMP_PROBABILITY), strict=True):
+        ranks = self._scores(choices, FIRST_JUMP_PROBABILITY, topic_context)
+        for choice, scores in zip(choices, ranks, strict=True):
             if len(scores) > 1:
                 certain = leads_clearly(choice.rank(scores), HIGH_PROBABILITY_MARGIN)
                 choice.keep(np.arange(min(len(scores), 1 if certain else KEPT_FOR_FINAL_LINKING)))
 
-    def _link_the_rest(self, choices: list[_Choice]) -> None:
+    def _link_the_rest(self, choices: list[_Choice], topic_context: float) -> None:
         """Lines 25 to 32."""
         for place, choice in enumerate(choices):
             if len(choice.entities) > 1:
-                scores = choice.rank(self._scores(choices, FINAL_JUMP_PROBABILITY)[place])
+                scores = choice.rank(self._scores(choices, FINAL_JUMP_PROBABILITY, topic_context)[place])
                 certain = leads_clearly(scores, ABSTAINING_MARGIN)
                 choice.ranking = choice.ranking._replace(abstains=not certain)
                 choice.keep(np.arange(1 if certain else 0))
 
-    def _scores(self, choices: list[_Choice], jump_probability: float) -> list[Floats]:
+    def _scores(self, choices: list[_Choice], jump_probability: float, topic_context: float) -> list[Floats]:
         """Return the PageRank of each form's candidates. The topic node comes last."""
         sizes = [len(choice.entities) for choice in choices]
         vectors = np.vstack(
             [self._vectors[np.concatenate([c.entities for c in choices])], self._topic(choices)[1]]
         )
-        # The topic node has no context (8.2.5): where contexts are in use, no edge leads into it.
-        contexts = np.concatenate([*(c.contexts for c in choices), [0.0 if self._contexts else np.nan]])
+        contexts = np.concatenate([*(c.contexts for c in choices), [topic_context]])
         priors = np.concatenate([*(c.priors / c.priors.sum() for c in choices), [0.0]])
         forms = np.arange(len(choices) + 1).repeat([*sizes, 1])
         scores = page_rank(transition_probabilities(vectors, contexts, forms), priors, jump_probability)

@@ -13,8 +13,10 @@ from linker.index.network import Models
 from linker.index.text import Text
 from linker.methods.auto.method import Auto
 from linker.methods.doser import Doser
+from linker.methods.matchers.choosing import matcher_of
+from linker.methods.matchers.method import ByContext
 from linker.methods.method import Method, Ranking, Request
-from linker.methods.names import check_method
+from linker.methods.names import Matching, check_method
 from linker.methods.prior import Prior
 from linker.methods.spotting.spotter import Spotter
 from sparql.errors import InputError
@@ -27,7 +29,10 @@ _METHODS: dict[str, Callable[[Index, Models], Method]] = {
     "doser": lambda index, _: Doser(index),
     "doser-w2v": lambda index, _: Doser(index, use_contexts=False),
     "prior": lambda index, _: Prior(index),
+    "context": lambda index, _: ByContext(index),
 }
+_TAKEN_BY = dict.fromkeys(("matcher", "matcher_over", "context_words"), ("doser", "context"))
+"""The options that only some methods take."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +43,9 @@ class Options:
     sources: tuple[str, ...] = ()
     explain: bool = False
     top: int = 10
+    matcher: str | None = None
+    matcher_over: str | None = None
+    context_words: int | None = None
 
     def __post_init__(self) -> None:
         check_method(self.method)
@@ -45,6 +53,16 @@ class Options:
             raise InputError(f"A ranking of {self.top} candidates shows nothing. Use 1 or more.")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
             raise InputError(f"The least confidence is {self.min_confidence}. Use a number from 0 to 1.")
+        self.matching()
+        for option, methods in _TAKEN_BY.items():
+            if getattr(self, option) is not None and self.method not in methods:
+                raise InputError(
+                    f"The method {self.method} takes no --{option.replace('_', '-')}. "
+                    f"Leave it out, or use one of the methods: {', '.join(methods)}."
+                )
+
+    def matching(self) -> Matching:
+        return Matching.of(self.matcher, self.matcher_over, self.context_words)
 
 
 class Linking:
@@ -52,6 +70,7 @@ class Linking:
         self._index = index
         self._spotter = Spotter(index, models.spotter)
         self._method = cache(lambda name: _METHODS[name](index, models))
+        self._matcher = cache(lambda name, over: matcher_of(index, Matching(name, over)))
         self._allowed = lru_cache(maxsize=16)(self._restrict)
         self._described = lru_cache(maxsize=1 << 14)(self._describe)
 
@@ -89,7 +108,14 @@ class Linking:
         return results
 
     def request(self, options: Options) -> Request:
-        return Request(self._allowed(options.types, options.sources), options.explain)
+        matching = options.matching()
+        matched = options.method == "context" or options.matcher or options.matcher_over
+        return Request(
+            self._allowed(options.types, options.sources),
+            options.explain,
+            self._matcher(matching.name, matching.over) if matched else None,
+            matching.words,
+        )
 
     def _restrict(self, types: tuple[str, ...], sources: tuple[str, ...]) -> Bools | None:
         return allowed_entities(self._index, types, sources) if types or sources else None

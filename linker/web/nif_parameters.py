@@ -1,6 +1,7 @@
 """The parameters of /nif, from the URL or a form, each checked as it is read."""
 
 import math
+import re
 import reprlib
 from collections.abc import Collection
 
@@ -12,7 +13,18 @@ from sparql.parameters import request_parameters
 
 MULTIPART = "multipart/form-data"
 LONG_NAMES = {"i": "input", "f": "informat", "t": "intype", "o": "outformat", "u": "urischeme", "p": "prefix"}
-KNOWN = (*LONG_NAMES.values(), "method", "min-confidence", "type", "source", "explain", "store")
+KNOWN = (
+    *LONG_NAMES.values(),
+    "method",
+    "min-confidence",
+    "type",
+    "source",
+    "explain",
+    "store",
+    "matcher",
+    "matcher-over",
+    "context-words",
+)
 # A bare `?explain` has the empty value.
 TRUTH = {"true": True, "1": True, "": True, "false": False, "0": False}
 
@@ -55,6 +67,12 @@ class NifParameters:
     def flag(self, name: str, *, default: bool) -> bool:
         value = self.choice(name, TRUTH)
         return default if value is None else TRUTH[value]
+
+    def whole_number(self, name: str) -> int | None:
+        value = self.one(name)
+        if value is not None and not re.fullmatch("[0-9]{1,9}", value):
+            raise InputError(f"The parameter `{name}` cannot be {reprlib.repr(value)}. Use a whole number.")
+        return None if value is None else int(value)
 
     def probability(self, name: str) -> float | None:
         value = self.one(name)
