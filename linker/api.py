@@ -45,7 +45,13 @@ class LinkOptions(TypedDict, total=False):
     matcher_over: str | None
     """What it compares a context with: descriptions (the default), or the corpus's contexts."""
     context_words: int | None
-    """The length of a context, both sides together; by default 200."""
+    """The length of a context, both sides together; by default 200, and 100 for the ranking linkers."""
+    weighting: str | None
+    """tf-idf or bm25. Like the next, it makes entity-centric rank without learned weights."""
+    name_query: str | None
+    """fuzzy or term: whether a word of a name may be spelt otherwise."""
+    tau: int | None
+    """How many documents vote, for document-centric and federated."""
 
 
 class Linker:

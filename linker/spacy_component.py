@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -27,6 +27,7 @@ class Config:
     method: str
     min_confidence: float | None
     top: int
+    options: dict[str, Any]
 
 
 @Language.factory(
@@ -39,6 +40,7 @@ class Config:
         "method": "auto",
         "min_confidence": None,
         "top": 0,
+        "options": {},
     },
     assigns=["token.ent_kb_id", "span._.doser_confidence", "span._.doser_label", "span._.doser_ranking"],
 )
@@ -53,8 +55,11 @@ def make_component(
     method: str,
     min_confidence: float | None,
     top: int,
+    options: dict[str, Any],
 ) -> "LinkerComponent":
-    return LinkerComponent(Config(directory, spans_key, labels, types, spot, method, min_confidence, top))
+    return LinkerComponent(
+        Config(directory, spans_key, labels, types, spot, method, min_confidence, top, options)
+    )
 
 
 class LinkerComponent:
@@ -67,6 +72,7 @@ class LinkerComponent:
         self._config = config
         self._linker = Linker.open(config.directory)
         self._options = LinkOptions(method=config.method, min_confidence=config.min_confidence)
+        self._options.update(cast(LinkOptions, config.options))
         if config.top:
             self._options.update({"explain": True, "top": config.top})
         # A mistyped option or type fails here, not at the first document that needs it.
@@ -108,10 +114,7 @@ class LinkerComponent:
                     Document(text, tuple(row[n] for n in chosen))
                     for text, row, chosen in zip(texts, mentions, places, strict=True)
                 ),
-                method=self._config.method,
-                types=types,
-                explain=True,
-                top=_MOST_TYPED_CANDIDATES,
+                **self._options | {"types": types, "explain": True, "top": _MOST_TYPED_CANDIDATES},
             )
             for row, chosen, links in zip(mentions, places, results, strict=True):
                 for n, link in zip(chosen, links, strict=True):

@@ -16,9 +16,11 @@ from linker.building.manifest import Manifest
 from linker.building.matchers import build_matchers, check_texts
 from linker.building.order import Order
 from linker.building.origins import check_preferred
+from linker.building.ranking import build_ranking
 from linker.building.stages import Stages, workplace
 from linker.building.store import build_store, refuse_skipped_lines
 from linker.building.usage import Usage
+from linker.methods.names import CORPUS_METHODS, RANKING_METHODS
 from sparql.errors import InputError
 
 
@@ -45,6 +47,12 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
         )
         if not manifest.sources and not corpora:
             raise InputError(f"A linker needs a KB to link to: doser build {directory} SOURCE...")
+        for method in order.methods:
+            if method in CORPUS_METHODS and not corpora:
+                raise InputError(
+                    f"The method {method} needs annotated documents: "
+                    f"doser build {directory} --method {method} --corpus FILE"
+                )
         arrivals.refuse_stale(manifest.sources)
         manifest, files = _with_implied(stages, manifest, corpora, progress)
         files |= arrivals.files(manifest.sources)
@@ -63,6 +71,8 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
         index = build_index(stages, knowledge, usage, manifest, progress)
         build_models(stages, index, usage, manifest, progress)
         build_matchers(stages, knowledge.entities, usage.corpus, manifest, progress)
+        if set(manifest.methods) & set(RANKING_METHODS):
+            build_ranking(stages, index, usage, progress)
         replace(manifest, stages=stages.folders, summary=summary).write(stages.directory)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from linker.methods.names import CONTEXT_LENGTH, MATCHED_TEXTS, MATCHERS, METHODS
+from linker.methods.names import MATCHED_TEXTS, MATCHERS, METHODS, NAME_QUERIES, VOTING_DOCUMENTS, WEIGHTINGS
 
 matcher_over = click.option(
     "--matcher-over",
@@ -17,7 +17,7 @@ context_words = click.option(
     "--context-words",
     type=int,
     metavar="N",
-    help=f"A context's length, both sides together. By default: {CONTEXT_LENGTH}.",
+    help="A context's length, both sides together.",
 )
 _OPTIONS = {
     "method": click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True),
@@ -39,6 +39,15 @@ _OPTIONS = {
     "matcher": click.option("--matcher", type=click.Choice(MATCHERS), help="How to score a context."),
     "matcher_over": matcher_over,
     "context_words": context_words,
+    "weighting": click.option(
+        "--weighting", type=click.Choice(WEIGHTINGS), help="For entity-centric: this, not learned weights."
+    ),
+    "name_query": click.option(
+        "--name-query", type=click.Choice(NAME_QUERIES), help="Likewise: whether words may be misspelt."
+    ),
+    "tau": click.option(
+        "--tau", type=int, metavar="N", help=f"How many documents vote. By default: {VOTING_DOCUMENTS}."
+    ),
 }
 
 

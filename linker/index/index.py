@@ -12,6 +12,7 @@ from linker.index.lexicon import Lexicon
 from linker.index.paragraphs import MatcherModel
 from linker.index.precedents import Precedents
 from linker.index.qualifiers import Qualifiers
+from linker.index.ranking import EntityTexts, RankingWeights, UserData
 from linker.index.relations import Relations
 from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
@@ -37,6 +38,9 @@ class Index:
     vectors: Vectors
     """From walks and annotations."""
     context_vectors: ContextVectors | None
+    entity_texts: EntityTexts | None = None
+    user_data: UserData | None = None
+    ranking_weights: RankingWeights | None = None
     matchers: Mapping[str, MatcherModel] = field(default_factory=dict)
     """The trained context matchers, each under its kind and its texts, such as "lda:contexts"."""
 

@@ -10,14 +10,27 @@ from linker.documents.model import Candidate, Document, Link, LinkedDocument, Me
 from linker.index.arrays import Bools
 from linker.index.index import Index
 from linker.index.network import Models
+from linker.index.ranking import CONTEXT_RANGE
 from linker.index.text import Text
 from linker.methods.auto.method import Auto
 from linker.methods.doser import Doser
 from linker.methods.matchers.choosing import matcher_of
 from linker.methods.matchers.method import ByContext
 from linker.methods.method import Method, Ranking, Request
-from linker.methods.names import Matching, check_method
+from linker.methods.names import (
+    CORPUS_METHODS,
+    NAME_QUERIES,
+    RANKING_METHODS,
+    VOTING_DOCUMENTS,
+    WEIGHTINGS,
+    Matching,
+    check_choice,
+    check_method,
+)
 from linker.methods.prior import Prior
+from linker.methods.ranking.document_centric import DocumentCentric
+from linker.methods.ranking.entity_centric import EntityCentric
+from linker.methods.ranking.federated import Federated
 from linker.methods.spotting.spotter import Spotter
 from sparql.errors import InputError
 
@@ -30,8 +43,18 @@ _METHODS: dict[str, Callable[[Index, Models], Method]] = {
     "doser-w2v": lambda index, _: Doser(index, use_contexts=False),
     "prior": lambda index, _: Prior(index),
     "context": lambda index, _: ByContext(index),
+    "entity-centric": lambda index, _: EntityCentric(index),
+    "document-centric": lambda index, _: DocumentCentric(index),
+    "federated": lambda index, _: Federated(index),
 }
-_TAKEN_BY = dict.fromkeys(("matcher", "matcher_over", "context_words"), ("doser", "context"))
+_TAKEN_BY = {
+    "matcher": ("doser", "context", "entity-centric"),
+    "matcher_over": ("doser", "context", "entity-centric"),
+    "context_words": ("doser", "context", *RANKING_METHODS),
+    "weighting": ("entity-centric",),
+    "name_query": ("entity-centric",),
+    "tau": CORPUS_METHODS,
+}
 """The options that only some methods take."""
 
 
@@ -46,6 +69,9 @@ class Options:
     matcher: str | None = None
     matcher_over: str | None = None
     context_words: int | None = None
+    weighting: str | None = None
+    name_query: str | None = None
+    tau: int | None = None
 
     def __post_init__(self) -> None:
         check_method(self.method)
@@ -54,6 +80,10 @@ class Options:
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
             raise InputError(f"The least confidence is {self.min_confidence}. Use a number from 0 to 1.")
         self.matching()
+        check_choice("weighting", self.weighting, WEIGHTINGS)
+        check_choice("name query", self.name_query, NAME_QUERIES)
+        if self.tau is not None and self.tau < 1:
+            raise InputError(f"A vote of {self.tau} documents decides nothing. Use 1 or more.")
         for option, methods in _TAKEN_BY.items():
             if getattr(self, option) is not None and self.method not in methods:
                 raise InputError(
@@ -62,7 +92,9 @@ class Options:
                 )
 
     def matching(self) -> Matching:
-        return Matching.of(self.matcher, self.matcher_over, self.context_words)
+        usual = 2 * CONTEXT_RANGE if self.method in RANKING_METHODS else None
+        words = usual if self.context_words is None else self.context_words
+        return Matching.of(self.matcher, self.matcher_over, words)
 
 
 class Linking:
@@ -115,6 +147,9 @@ class Linking:
             options.explain,
             self._matcher(matching.name, matching.over) if matched else None,
             matching.words,
+            options.weighting,
+            options.name_query,
+            options.tau or VOTING_DOCUMENTS,
         )
 
     def _restrict(self, types: tuple[str, ...], sources: tuple[str, ...]) -> Bools | None:

@@ -11,7 +11,7 @@ import numpy as np
 from linker.candidates.passages import Form, Passage
 from linker.index.arrays import Bools, Floats, Ints
 from linker.methods.matchers.matcher import ContextMatcher
-from linker.methods.names import CONTEXT_LENGTH
+from linker.methods.names import CONTEXT_LENGTH, VOTING_DOCUMENTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,9 @@ class Request:
     matcher: ContextMatcher | None = None
     """None leaves it to the method."""
     context_words: int = CONTEXT_LENGTH
+    weighting: str | None = None
+    name_query: str | None = None
+    tau: int = VOTING_DOCUMENTS
 
     def context(self, passage: Passage, form: Form) -> list[str]:
         """Return a form's first mention with the words around it."""

@@ -8,7 +8,14 @@ from sparql.errors import InputError
 
 READY_METHODS = ("auto", "doser", "doser-w2v", "prior")
 """Those that run on any linker."""
-METHODS = (*READY_METHODS, "context")
+CORPUS_METHODS = ("document-centric", "federated")
+"""Those that cannot run without a corpus."""
+RANKING_METHODS = ("entity-centric", *CORPUS_METHODS)
+METHODS = (*READY_METHODS, "context", *RANKING_METHODS)
+WEIGHTINGS = ("tf-idf", "bm25")
+NAME_QUERIES = ("fuzzy", "term")
+VOTING_DOCUMENTS = 100
+"""τ of section 5.3.2."""
 MATCHER_MODELS = {
     "tf-idf": "counts",
     "bm25": "counts",

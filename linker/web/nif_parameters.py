@@ -13,18 +13,8 @@ from sparql.parameters import request_parameters
 
 MULTIPART = "multipart/form-data"
 LONG_NAMES = {"i": "input", "f": "informat", "t": "intype", "o": "outformat", "u": "urischeme", "p": "prefix"}
-KNOWN = (
-    *LONG_NAMES.values(),
-    "method",
-    "min-confidence",
-    "type",
-    "source",
-    "explain",
-    "store",
-    "matcher",
-    "matcher-over",
-    "context-words",
-)
+_OF_METHODS = ("matcher", "matcher-over", "context-words", "weighting", "name-query", "tau")
+KNOWN = (*LONG_NAMES.values(), "method", "min-confidence", "type", "source", "explain", "store", *_OF_METHODS)
 # A bare `?explain` has the empty value.
 TRUTH = {"true": True, "1": True, "": True, "false": False, "0": False}
 
