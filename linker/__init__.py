@@ -8,7 +8,10 @@ if TYPE_CHECKING:
     from linker.building.settings import PRESETS, Settings
     from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
     from linker.documents.reading import read_documents
-    from linker.documents.writing import to_graph, write_documents
+    from linker.documents.tables.model import LinkedTable, Table
+    from linker.documents.tables.reading import read_tables
+    from linker.documents.tables.writing import to_dataframe, to_rows
+    from linker.documents.writing import to_graph, write_documents, write_tables
     from linker.evaluation.scoring import evaluate
     from sparql.errors import DoserError, InputError
 
@@ -20,19 +23,28 @@ __all__ = [
     "InputError",
     "Link",
     "LinkedDocument",
+    "LinkedTable",
     "Linker",
     "Mention",
     "Settings",
+    "Table",
     "evaluate",
     "read_documents",
+    "read_tables",
+    "to_dataframe",
     "to_graph",
+    "to_rows",
     "write_documents",
+    "write_tables",
 ]
 _HOMES = (
     "sparql.errors",
     "linker.building.settings",
     "linker.documents.model",
     "linker.documents.reading",
+    "linker.documents.tables.model",
+    "linker.documents.tables.reading",
+    "linker.documents.tables.writing",
     "linker.documents.writing",
     "linker.api",
     "linker.evaluation.scoring",

@@ -1,12 +1,13 @@
-"""The documents that a linker has stored: adding, querying and exporting them."""
+"""The documents and tables that a linker has stored: adding, querying and exporting them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from pyoxigraph import RdfFormat, Triple, parse, serialize
 
 from kb_store.journal import Receipt, Version
+from kb_store.progress import Progress, silent
 from kb_store.results import ResultStore
 from linker.documents import vocabulary
 from linker.documents.formats import NIF_SYNTAXES
@@ -16,6 +17,8 @@ from linker.documents.nif_origin import Node
 from linker.documents.rdf_parsing import rename_nodes
 from linker.documents.rdf_serialising import write_triples
 from linker.documents.storing import stored_form
+from linker.documents.tables.model import LinkedTable
+from linker.documents.writing import Results, each_result
 from sparql.answer import Answer
 from sparql.errors import InputError
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
@@ -24,6 +27,7 @@ from sparql.query import Query
 __all__ = ["Answer", "QueryLimits", "Receipt", "StoredResults"]
 
 QUERY_PREFIXES = vocabulary.PREFIXES | {
+    "csvw": vocabulary.CSVW,
     "owl": "http://www.w3.org/2002/07/owl#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
@@ -37,9 +41,9 @@ class StoredResults:
     def __init__(self, folder: Path, kb_store: Path) -> None:
         self._store = ResultStore(folder, kb_store)
 
-    def add(self, results: Iterable[LinkedDocument]) -> list[Receipt]:
-        """Store all of the documents or none. They are on the disk when this returns."""
-        return self._store.journal.append(map(_version_of, results))
+    def add(self, results: Results, progress: Progress = silent) -> list[Receipt]:
+        """Store all of the documents and tables, or none. They are on the disk when this returns."""
+        return self._store.journal.append(_version_of(result, progress) for result in each_result(results))
 
     def query(self, text: str, *, format: str | None = None, limits: QueryLimits = DEFAULT_LIMITS) -> Answer:
         """Run SPARQL over the KB and the stored documents together."""
@@ -63,14 +67,16 @@ class StoredResults:
             yield from triples if is_current else _set_apart(version, triples)
 
 
-def _version_of(result: LinkedDocument) -> Version:
-    form = stored_form(result)
+def _version_of(result: LinkedDocument | LinkedTable, progress: Progress) -> Version:
+    form = stored_form(result, progress)
+    triples = serialize(form.triples, format=RdfFormat.N_TRIPLES) or b""
+    is_all_own = form.own_triples is form.triples
     return Version(
         key=form.key,
         text_digest=digest(form.text.encode()),
         context=form.context,
-        own_triples=serialize(form.own_triples, format=RdfFormat.N_TRIPLES) or b"",
-        triples=serialize(form.triples, format=RdfFormat.N_TRIPLES) or b"",
+        own_triples=triples if is_all_own else serialize(form.own_triples, format=RdfFormat.N_TRIPLES) or b"",
+        triples=triples,
     )
 
 

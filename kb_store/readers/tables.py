@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -14,9 +16,9 @@ from kb_store.readers.files import SourceFile
 from sparql.errors import InputError
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
-_SEPARATORS = "\t,;|"
+SEPARATORS = "\t,;|"
 _ROWS_ABOVE_HEADER = 20
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _OPEN_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+\Z')
@@ -48,34 +50,40 @@ def read_tables(file: SourceFile, score: HeaderScore, progress: Progress = silen
 
 
 def _sheets(file: SourceFile, score: HeaderScore, progress: Progress) -> Iterator[Table]:
+    with opened_workbook(b"".join(file.chunks(progress)), file.place) as workbook:
+        for name in workbook.sheet_names:
+            rows = sheet_rows(workbook, name)
+            top = list(islice(rows, _ROWS_ABOVE_HEADER))
+            number, header = max(top, key=lambda row: score(_headings(row[1])), default=(0, []))
+            if score(_headings(header)):
+                yield _table(f"{file.place}, sheet {name}, row", number, header, chain(top[number:], rows))
+
+
+@contextmanager
+def opened_workbook(content: bytes, place: str) -> Iterator["CalamineWorkbook"]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        content = io.BytesIO(b"".join(file.chunks(progress)))
-        with CalamineWorkbook.from_filelike(content) as workbook:
-            for name in workbook.sheet_names:
-                rows = _sheet_rows(workbook.get_sheet_by_name(name, load_merged_cells=True))
-                top = list(islice(rows, _ROWS_ABOVE_HEADER))
-                number, header = max(top, key=lambda row: score(_headings(row[1])), default=(0, []))
-                if score(_headings(header)):
-                    yield _table(
-                        f"{file.place}, sheet {name}, row", number, header, chain(top[number:], rows)
-                    )
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            yield workbook
     except CalamineError as error:
-        raise InputError(
-            f"{file.place}: this workbook cannot be read ({error}). Save it as .xlsx, with no password."
-        ) from error
+        raise unreadable_workbook(place, error) from error
 
 
-def _sheet_rows(sheet: "CalamineSheet") -> Rows:
+def unreadable_workbook(place: str, cause: Exception) -> InputError:
+    return InputError(f"{place}: this workbook cannot be read ({cause}). Save it as .xlsx, with no password.")
+
+
+def sheet_rows(workbook: "CalamineWorkbook", name: str) -> Rows:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     values = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in values[top + 1 : bottom + 1]:  # a cell merged downwards holds for each of its rows
             row[left : left + 1] = values[top][left : left + 1]
-    return enumerate((list(map(_as_shown, row)) for row in values), 1)
+    return enumerate((list(map(as_shown, row)) for row in values), 1)
 
 
-def _as_shown(value: object) -> str:
+def as_shown(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
@@ -85,12 +93,12 @@ def _text(file: SourceFile, score: HeaderScore, progress: Progress) -> Iterator[
     trials = [
         (number, separator, _split_header(line, separator))
         for number, line in enumerate(top, 1)
-        for separator in _SEPARATORS
+        for separator in SEPARATORS
     ]
     number, separator, header = max(trials, key=lambda trial: score(_headings(trial[2])), default=(0, "", []))
     if score(_headings(header)):
         where, rest = f"{file.place}, line", chain(top[number:], lines)
-        rows = _tsv_rows(rest, number) if separator == "\t" else _csv_rows(rest, number, separator, where)
+        rows = tsv_rows(rest, number) if separator == "\t" else csv_rows(rest, number, separator, where)
         yield _table(where, number, header, rows, separator)
 
 
@@ -134,7 +142,7 @@ def _table(
     return Table(where, number, headings, filled())
 
 
-def _csv_rows(lines: Iterator[str], above: int, separator: str, where: str) -> Rows:
+def csv_rows(lines: Iterator[str], above: int, separator: str, where: str) -> Rows:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = above + 1
     try:
@@ -147,7 +155,7 @@ def _csv_rows(lines: Iterator[str], above: int, separator: str, where: str) -> R
         ) from error
 
 
-def _tsv_rows(lines: Iterator[str], above: int) -> Rows:
+def tsv_rows(lines: Iterator[str], above: int) -> Rows:
     """TSV has no quoting, so a name may begin with a quote; but spreadsheets quote whole cells."""
     numbered = enumerate(lines, above + 1)
     ahead: list[tuple[int, str]] = []  # read in vain for the end of a cell; the next line is last
@@ -170,8 +178,19 @@ def _tsv_rows(lines: Iterator[str], above: int) -> Rows:
         number, text = row
         while '"' in text and _OPEN_CELL.search(text) and (rest := rest_of_cell()):
             text += rest
-        cells = text.rstrip("\r\n").split("\t")
+        cells = written_cells(text.rstrip("\r\n"), "\t")
         yield number, list(map(_unquoted, cells)) if '"' in text else cells
+
+
+def written_cells(row: str, separator: str) -> list[str]:
+    """Split a row, and leave each cell as it is written, with any quotes."""
+    return _written_cell(separator).findall(row + separator) if '"' in row else row.split(separator)
+
+
+@cache
+def _written_cell(separator: str) -> re.Pattern[str]:
+    end, padding = re.escape(separator), "" if separator == "\t" else " *"
+    return re.compile(f"({padding}{_QUOTED.pattern}|[^{end}]*){end}")
 
 
 def _unquoted(cell: str) -> str:

@@ -1,39 +1,39 @@
 """`doser link`."""
 
 import os
-import re
-import shlex
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from kb_store.compression import plain_suffix
-from kb_store.progress import Progress
+from kb_store.progress import Progress, silent
 from linker.cli.options import link_options
 from linker.cli.output import STANDARD_INPUT, opened_output
 from linker.cli.progress import shown_progress
-from linker.cli.readable import readable_lines
-from linker.documents.formats import FORMAT_OF_SUFFIX, INPUT_FORMATS, NIF_SYNTAXES, OUTPUT_FORMATS
+from linker.cli.readable import readable_lines, table_findings, table_lines
+from linker.documents.formats import (
+    FORMAT_OF_SUFFIX,
+    INPUT_FORMATS,
+    NIF_SYNTAXES,
+    OUTPUT_FORMATS,
+    TABLE_FORMAT_OF_SUFFIX,
+    TABLE_FORMATS,
+)
 from sparql.errors import InputError
 
 if TYPE_CHECKING:
-    from linker.api import LinkOptions
-    from linker.documents.model import Document, LinkedDocument
+    from linker.api import Linker, LinkOptions
+    from linker.documents.tables.model import LinkedTable, Table
+    from linker.documents.writing import Result
 
-_FILE_ENDING = re.compile(
-    r"\.(txt|text|md|jsonl?|ndjson|jsonld|ttl|nif|nt|rdf|xml|[ct]sv|xlsx|gz|bz2|xz)$", re.I
-)
-_START_OF_FORMAT = {
-    "json-ld": re.compile(r'(\[\s*)?\{\s*"@'),
-    "jsonl": re.compile(r'(\[\s*)?\{\s*"'),
-    "rdfxml": re.compile(r"<\?xml|<rdf:RDF"),
-    "nif": re.compile(r"(#.*\n\s*)*+(@?(prefix\s+\S*:|base)\s*<|(<\S+>|_:\S+)\s+(<\S+>|a\s+<))", re.I),
-}
+_Tables = dict[str, list[tuple["Table", list[int] | None]]]
+"""For each input that holds tables, those to link, each with its columns if any are named."""
 
 
 @click.command("link")
@@ -42,11 +42,32 @@ _START_OF_FORMAT = {
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["text", *OUTPUT_FORMATS]),
-    help="By default: as the name after -o implies, text in a terminal, NIF for NIF, and else jsonl.",
+    type=click.Choice(["text", *OUTPUT_FORMATS, *TABLE_FORMATS]),
+    help="By default: as the name after -o implies, text in a terminal, NIF for NIF, a table for a table, "
+    "and else jsonl.",
 )
-@click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="By default a file's name tells.")
+@click.option(
+    "--input-format",
+    type=click.Choice([*INPUT_FORMATS, *TABLE_FORMATS]),
+    help="By default a file's name tells.",
+)
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write to this file.")
+@click.option(
+    "--columns",
+    multiple=True,
+    metavar="COLUMN,...",
+    help="A table's columns to link, by heading or by number from 0. By default they are found.",
+)
+@click.option(
+    "--header", metavar="ROW|none", help="A table's row of headings, from 0. By default it is found."
+)
+@click.option(
+    "--sheet",
+    "sheets",
+    multiple=True,
+    metavar="NAME",
+    help="Link only this sheet, or a page's table by number.",
+)
 @link_options
 @click.option("--store", is_flag=True, help="Keep the results in DIR, for SPARQL and export.")
 def command(
@@ -55,18 +76,24 @@ def command(
     output_format: str | None,
     input_format: str | None,
     output: Path | None,
+    columns: tuple[str, ...],
+    header: str | None,
+    sheets: tuple[str, ...],
     options: "LinkOptions",
     store: bool,
 ) -> None:
-    """Link documents.
+    """Link documents and tables.
 
-    An INPUT is a file (text, JSON Lines, NIF or a corpus), a sentence in quotes, or - for standard input.
+    An INPUT is a file (text, JSON Lines, NIF, a corpus, CSV, TSV, xlsx or HTML), a sentence in quotes,
+    or - for standard input.
     """
     from linker.api import Linker
-    from linker.documents.writing import write_documents
+    from linker.documents.tables.model import LinkedTable
+    from linker.documents.writing import write_documents, write_tables
 
     linker = Linker.open(directory)
-    output_format = output_format or _default_format(inputs, input_format, output)
+    tables = _read_tables(inputs, input_format, header, sheets, columns)
+    output_format = output_format or _default_format(inputs, tables, input_format, output)
     with ExitStack() as stack:
         files = [
             STANDARD_INPUT if given == "-" else Path(given)
@@ -74,64 +101,131 @@ def command(
             if given == "-" or os.path.lexists(given)
         ]
         out = stack.enter_context(opened_output(output, directory, files))
-        documents = (document for given in inputs for document in _documents(given, input_format))
-        results: Iterable[LinkedDocument] = linker.link_all(documents, **options)
+        if output_format in TABLE_FORMATS:
+            _check_table_output(inputs, tables, output_format, is_terminal=out.isatty())
+        linked = _link_tables(linker, tables, options, report=output_format != "text")
+        results: Iterable[Result] = _in_order(linker, inputs, input_format, linked, options)
+        progress: Progress = silent
         if not out.isatty():
-            results = _counted(results, stack.enter_context(shown_progress(quiet_start=True)))
+            progress = stack.enter_context(shown_progress(quiet_start=True))
+            results = _counted(results, progress)
         if store:
             # All are read before any is stored, so that bad input stores nothing.
             results = list(results)
-            outcomes = Counter(str(receipt.outcome) for receipt in linker.results.add(results))
-            click.echo(
-                "Documents: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()), err=True
-            )
+            _store(linker, results, progress)
         if output_format == "text":
-            out.writelines(f"{line}\n".encode() for result in results for line in readable_lines(result))
+            for result in results:
+                lines = table_lines(result) if isinstance(result, LinkedTable) else readable_lines(result)
+                out.writelines(f"{line}\n".encode() for line in lines)
+        elif output_format in TABLE_FORMATS:
+            write_tables([table for each in linked.values() for table in each], output_format, out, progress)
         else:
-            write_documents(results, output_format, out)
+            write_documents(results, output_format, out, progress)
 
 
-def _default_format(inputs: tuple[str, ...], input_format: str | None, output: Path | None) -> str:
-    if output and plain_suffix(output) in FORMAT_OF_SUFFIX:
-        return FORMAT_OF_SUFFIX[plain_suffix(output)]
+def _read_tables(
+    inputs: Sequence[str],
+    input_format: str | None,
+    header: str | None,
+    sheets: Sequence[str],
+    columns: Sequence[str],
+) -> _Tables:
+    from linker.cli.inputs import refuse_missing_file, tables_in
+    from linker.documents.tables.arguments import chosen_tables
+    from linker.documents.tables.reading import header_choice
+
+    tables: _Tables = {}
+    with shown_progress(quiet_start=True) as progress:
+        for given in dict.fromkeys(inputs):
+            refuse_missing_file(given)
+            progress("Reading")
+            if found := tables_in(given, input_format, header_choice(header)):
+                tables[given] = chosen_tables(found, sheets, columns)
+    if not tables and (columns or header or sheets):
+        raise InputError(
+            "--columns, --header and --sheet are for tables, and no input holds one. "
+            f"Leave them out, or name the table's format with --input-format: {', '.join(TABLE_FORMATS)}."
+        )
+    return tables
+
+
+def _default_format(
+    inputs: Sequence[str], tables: _Tables, input_format: str | None, output: Path | None
+) -> str:
+    if output and (named := (FORMAT_OF_SUFFIX | TABLE_FORMAT_OF_SUFFIX).get(plain_suffix(output))):
+        return named
     if not output and sys.stdout.isatty():
         return "text"
+    if tables:
+        is_alone = len(set(inputs)) == 1
+        return (
+            (input_format or TABLE_FORMAT_OF_SUFFIX[plain_suffix(Path(inputs[0]))]) if is_alone else "jsonl"
+        )
     from linker.documents.reading import format_of
 
     formats = (input_format or (os.path.lexists(given) and format_of(Path(given))) for given in inputs)
     return "nif" if all(found in NIF_SYNTAXES for found in formats) else "jsonl"
 
 
-def _documents(given: str, input_format: str | None) -> Iterable["Document"]:
-    from linker.documents.model import Document
-    from linker.documents.reading import parse_documents, read_documents
+def _check_table_output(
+    inputs: Sequence[str], tables: _Tables, output_format: str, *, is_terminal: bool
+) -> None:
+    from linker.documents.tables.writing import check_capacity
 
-    if given == "-":
-        documents = parse_documents(sys.stdin.buffer.read(), input_format or "text", name="standard input")
-        if not input_format:
-            _refuse_markup(documents[0].text)
-        return documents
-    if os.path.lexists(given):
-        return read_documents(Path(given), input_format)
-    # A mistyped file name must be an error, not a sentence without links.
-    if _FILE_ENDING.search(given) or re.fullmatch(r"\S*/\S*|\S+\.[a-z]{2,5}", given):
+    if others := [given for given in inputs if given not in tables]:
         raise InputError(
-            f"{given}: No such file. Check the path or, to link these words, send them on standard input: "
-            f"echo {shlex.quote(given)} | doser link DIR -"
+            f"{others[0]!r} is not a table, and {output_format} holds only tables. Add --format jsonl or nif."
         )
-    return [Document(given)]
+    if is_terminal and output_format == "xlsx":
+        raise InputError("A workbook cannot be shown in a terminal. Add -o FILE.xlsx.")
+    check_capacity([table for each in tables.values() for table, _ in each], output_format)
 
 
-def _refuse_markup(text: str) -> None:
-    for input_format, start in _START_OF_FORMAT.items():
-        if start.match(text.lstrip()):
-            raise InputError(
-                f"Standard input is read as plain text, but this looks like {input_format}. "
-                f"Add --input-format {input_format}, or --input-format text to link it as it is."
-            )
+def _link_tables(
+    linker: "Linker", tables: _Tables, options: "LinkOptions", *, report: bool
+) -> dict[str, list["LinkedTable"]]:
+    with shown_progress(quiet_start=True) as progress:
+        linked = {
+            given: [
+                linker.link_table(table, columns, progress=progress, **options) for table, columns in each
+            ]
+            for given, each in tables.items()
+        }
+    if report:
+        for result in (result for each in linked.values() for result in each):
+            click.echo("\n".join(table_findings(result)), err=True)
+    return linked
 
 
-def _counted(results: Iterable["LinkedDocument"], progress: Progress) -> Iterator["LinkedDocument"]:
+def _in_order(
+    linker: "Linker",
+    inputs: Sequence[str],
+    input_format: str | None,
+    linked: dict[str, list["LinkedTable"]],
+    options: "LinkOptions",
+) -> Iterator["Result"]:
+    from linker.cli.inputs import documents_in
+
+    for are_tables, run in groupby(inputs, linked.__contains__):
+        if are_tables:
+            yield from (table for given in run for table in linked[given])
+        else:
+            documents = (document for given in run for document in documents_in(given, input_format))
+            yield from linker.link_all(documents, **options)
+
+
+def _store(linker: "Linker", results: Sequence["Result"], progress: Progress) -> None:
+    from linker.documents.tables.model import LinkedTable
+
+    outcomes: dict[str, Counter[str]] = {}
+    for result, receipt in zip(results, linker.results.add(results, progress), strict=True):
+        kind = "Tables" if isinstance(result, LinkedTable) else "Documents"
+        outcomes.setdefault(kind, Counter())[receipt.outcome] += 1
+    for kind, counts in outcomes.items():
+        click.echo(f"{kind}: " + ", ".join(f"{n:,} {outcome}" for outcome, n in counts.items()), err=True)
+
+
+def _counted(results: Iterable["Result"], progress: Progress) -> Iterator["Result"]:
     for count, result in enumerate(results):
         if count % 100 == 0:
             progress(f"Linked {count:,} documents")

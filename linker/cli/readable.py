@@ -1,13 +1,16 @@
 """Links as lines for a person to read."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from linker.documents.model import LinkedDocument
+    from linker.documents.model import Link, LinkedDocument
+    from linker.documents.tables.model import LinkedTable
 
 _EXCERPT_LENGTH = 200
 _WIDEST_COLUMN = 32
+_CELLS_SHOWN = 200
 
 
 def _printable(text: str) -> str:
@@ -17,13 +20,60 @@ def _printable(text: str) -> str:
 
 def readable_lines(result: "LinkedDocument") -> Iterator[str]:
     document = result.document
-    excerpt = document.text[:_EXCERPT_LENGTH].strip() + "…" * (len(document.text) > _EXCERPT_LENGTH)
+    excerpt = _excerpt(document.text)
     yield _printable(f"{document.id}: {excerpt}" if document.id else excerpt)
+    yield from _link_lines((f"{link.start}-{link.end}", link) for link in result)
+    yield ""
+
+
+def table_findings(result: "LinkedTable") -> Iterator[str]:
+    """Where the header was taken to be, each linked column's type, and each relation."""
+    table = result.table
+    if table.header is None:
+        layout = f"no header, data from row {table.title_rows}"
+    else:
+        layout = (
+            f"header in row {table.header} ({_excerpt(', '.join(filter(None, table.headings()))) or 'blank'})"
+        )
+    yield _printable(f"{table.place}: {layout}; if not, use --header")
+    names = {
+        each.number: f"column {each.number}" + f" ({each.heading})" * bool(each.heading)
+        for each in result.columns
+    }
+    cells = Counter(cell.column for cell in result)
+    linked = Counter(cell.column for cell in result if cell.link.entity)
+    for column in result.columns:
+        kind = f"type {column.type} ({column.share:.0%})" if column.type else "no common type"
+        counts = f"{linked[column.number]:,} of {cells[column.number]:,} cells linked"
+        yield _printable(f"  {names[column.number]}: {counts}, {kind}")
+    for each in result.relations:
+        yield _printable(
+            f"  {names[each.subject]} to {names[each.object]}: {each.predicate} ({each.share:.0%})"
+        )
+    if not result.columns:
+        yield "  No column of entities was found. Name one with --columns."
+
+
+def table_lines(result: "LinkedTable") -> Iterator[str]:
+    yield from table_findings(result)
+    yield ""
+    shown = result.cells[:_CELLS_SHOWN]
+    yield from _link_lines((f"row {cell.row}, column {cell.column}", cell.link) for cell in shown)
+    if rest := len(result.cells) - len(shown):
+        yield f"  … and {rest:,} more. For the whole table, add -o FILE.csv or --format jsonl."
+    yield ""
+
+
+def _excerpt(text: str) -> str:
+    return text[:_EXCERPT_LENGTH].strip() + "…" * (len(text) > _EXCERPT_LENGTH)
+
+
+def _link_lines(links: Iterable[tuple[str, "Link"]]) -> Iterator[str]:
     rows = []
-    for link in result:
+    for place, link in links:
         entity = f"{link.entity}  [{link.source}]" if link.source else link.entity
         answer = (f"{link.confidence:.2f}", link.label or "", entity) if entity else ("", "NIL", "")
-        rows.append((f"{link.start}-{link.end}", link.surface, *answer))
+        rows.append((place, link.surface, *answer))
         for candidate in link.ranking or ():
             evidence = ", ".join(f"{kind} {weight:+.2f}" for kind, weight in candidate.evidence.items())
             rows.append(
@@ -34,4 +84,3 @@ def readable_lines(result: "LinkedDocument") -> Iterator[str]:
         yield "  " + _printable("  ".join(map(str.ljust, row, widths))).rstrip()
     if not rows:
         yield "  No links."
-    yield ""

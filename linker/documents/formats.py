@@ -1,4 +1,4 @@
-"""The names of the document formats, and the file suffixes that imply them."""
+"""The names of the formats of documents and tables, and the file suffixes that imply them."""
 
 from pyoxigraph import RdfFormat
 
@@ -24,4 +24,5 @@ FORMAT_OF_SUFFIX = {
     ".xml": "rdfxml",
     ".jsonld": "json-ld",
 }
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx"})
+TABLE_FORMATS = ("csv", "tsv", "xlsx", "html")
+TABLE_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx", ".html": "html", ".htm": "html"}

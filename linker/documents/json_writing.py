@@ -1,15 +1,15 @@
 """Linked documents as JSON Lines."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import BinaryIO
 
 from linker.documents.model import Candidate, Link, LinkedDocument, Mention
 
 
-def write_json_lines(results: Iterable[LinkedDocument], out: BinaryIO) -> None:
-    for result in results:
-        line = json.dumps(json_object(result), ensure_ascii=False) + "\n"
+def write_objects(objects: Iterable[Mapping[str, object]], out: BinaryIO) -> None:
+    for each in objects:
+        line = json.dumps(each, ensure_ascii=False) + "\n"
         # A lone surrogate in one of the caller's values goes back as the JSON escape that it came as.
         out.write(line.encode(errors="backslashreplace"))
 
@@ -33,7 +33,11 @@ def _mention(mention: Mention | None, link: Link) -> dict[str, object]:
         written["candidates"] = list(mention.candidates)
     if mention and mention.entities is not None and not mention.settled:
         written["entities"] = list(mention.entities)
-    written |= {"entity": link.entity, "confidence": float(link.confidence), label_key: link.label}
+    return with_answer(written, link, label_key)
+
+
+def with_answer(given: dict[str, object], link: Link, label_key: str = "label") -> dict[str, object]:
+    written = given | {"entity": link.entity, "confidence": float(link.confidence), label_key: link.label}
     further = {
         "entity_source": link.source,
         "entity_twins": list(link.twins) or None,

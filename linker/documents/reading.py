@@ -19,7 +19,7 @@ from linker.documents.formats import (
     FORMAT_OF_SUFFIX,
     INPUT_FORMATS,
     NIF_SYNTAXES,
-    TABLE_SUFFIXES,
+    TABLE_FORMAT_OF_SUFFIX,
 )
 from linker.documents.json_reading import read_json_lines
 from linker.documents.model import Document
@@ -93,9 +93,10 @@ def _documents(file: BinaryIO, input_format: str, name: str) -> Iterable[Documen
 def format_of(path: Path) -> str:
     """The suffix tells the format, and the content where several formats share a suffix."""
     suffix = plain_suffix(path)
-    if suffix in TABLE_SUFFIXES:
+    if TABLE_FORMAT_OF_SUFFIX.get(suffix) not in (None, "html"):  # a page is a text too
         raise InputError(
-            f"{path}: tables are not supported. Give the cells as JSON Lines, NIF or plain text."
+            f"{path}: this is a table, and documents are needed here. Give JSON Lines, NIF or plain text, "
+            "or link the table with `doser link` or `link_table`."
         )
     by_suffix = FORMAT_OF_SUFFIX.get(suffix, "text")
     if (suffix == ".xml" or by_suffix == "jsonl") and path.is_file():

@@ -5,6 +5,7 @@ from pyoxigraph import NamedNode
 NIF = "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#"
 ITSRDF = "http://www.w3.org/2005/11/its/rdf#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
+CSVW = "http://www.w3.org/ns/csvw#"
 DOSER = "urn:doser:vocabulary#"
 PREFIXES = {"nif": NIF, "itsrdf": ITSRDF, "xsd": XSD, "doser": DOSER}
 
@@ -39,3 +40,19 @@ TA_SOURCE = NamedNode(ITSRDF + "taSource")
 RANK = NamedNode(DOSER + "rank")
 REJECTED_CONFIDENCE = NamedNode(DOSER + "rejectedConfidence")
 SENT_AS = NamedNode(DOSER + "sentAs")
+
+TABLE_CLASS = NamedNode(CSVW + "Table")
+COLUMN_CLASS = NamedNode(CSVW + "Column")
+RELATION_CLASS = NamedNode(DOSER + "ColumnRelation")
+TITLE = NamedNode(CSVW + "title")
+COLUMN = NamedNode(DOSER + "column")
+COLUMN_TYPE = NamedNode(DOSER + "columnType")
+IN_COLUMN = NamedNode(DOSER + "inColumn")
+OBJECT_COLUMN = NamedNode(DOSER + "objectColumn")
+PREDICATE = NamedNode(DOSER + "predicate")
+ROW = NamedNode(DOSER + "row")
+SHARE = NamedNode(DOSER + "share")
+SHEET = NamedNode(DOSER + "sheet")
+SUBJECT_COLUMN = NamedNode(DOSER + "subjectColumn")
+TABLE = NamedNode(DOSER + "table")
+TABLE_NAME = NamedNode(DOSER + "tableName")

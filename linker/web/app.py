@@ -8,6 +8,7 @@ from linker.web.access import check_access
 from linker.web.body_limit import limit_body
 from linker.web.nif import nif_blueprint
 from linker.web.settings import MAX_BODY_MB, MAX_PENDING_QUERIES
+from linker.web.tables import table_blueprint
 from sparql.endpoint import sparql_blueprint
 from sparql.errors import DoserError
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
@@ -20,6 +21,7 @@ POST      /nif        link the given spans, or find them if none is given; store
 POST      /nif/d2kb   link only the given spans
 POST      /nif/a2kb   find the spans, then link them
 GET       /nif?informat=text&input=...   link without storing
+POST      /table      link a CSV, TSV, xlsx or HTML table; store the result with ?store=true
 GET, POST /sparql     query the knowledge base and the stored results
 GET       /health     see that the service is up
 """
@@ -60,6 +62,7 @@ def create_app(
         return {"status": "ok", "entities": current_linker().summary.entities}
 
     app.register_blueprint(nif_blueprint(current_linker))
+    app.register_blueprint(table_blueprint(current_linker))
     app.register_blueprint(
         sparql_blueprint(
             lambda query: current_linker().results.run(query, limits=limits), max_pending=MAX_PENDING_QUERIES

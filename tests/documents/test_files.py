@@ -46,7 +46,7 @@ def test_a_named_format_overrules_the_suffix(tmp_path):
     path.write_text("Ulm,Bonn")
 
     assert next(read_documents(path, "text")).text == "Ulm,Bonn"
-    with pytest.raises(InputError, match="tables are not supported"):
+    with pytest.raises(InputError, match="this is a table"):
         next(read_documents(path))
 
 

@@ -1,15 +1,124 @@
-"""Tables and columns, as a program gives them."""
+"""Tables and columns, as a program or a command gives them."""
 
-from collections.abc import Iterable
+import os
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
+from kb_store.readers.tables import as_shown
+from linker.documents.tables.answers import set_aside_answers
 from linker.documents.tables.model import Table
+from linker.documents.tables.reading import read_tables
+from sparql.errors import InputError
+
+_HEADINGS_LISTED = 30
 
 
 def as_table(given: Any) -> Table:
-    return given if isinstance(given, Table) else Table([list(row) for row in given])
+    """Take a Table, a path, a DataFrame, rows under a header, or dicts."""
+    if isinstance(given, Table):
+        return given
+    if isinstance(given, str | os.PathLike):
+        first, *others = read_tables(given)
+        if others:
+            raise InputError(
+                f"{os.fspath(given)} has {len(others) + 1} tables. Link each that read_tables returns."
+            )
+        return first
+    if hasattr(given, "columns") and hasattr(given, "itertuples"):
+        cells = given.astype(object).where(given.notna(), None).itertuples(index=False, name=None)
+        return set_aside_answers(Table([_texts(row) for row in (given.columns, *cells)], frame=given))
+    rows: list[Any] = list(given) if _is_row(given) else [None]
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        keys = list(dict.fromkeys(key for row in rows for key in row))
+        rows = [keys, *([row.get(key) for key in keys] for row in rows)]
+    if not rows or not all(map(_is_row, rows)):
+        raise InputError(
+            f"{reprlib.repr(given)} is not a table. Give a path, a DataFrame, a list of dicts, "
+            "or a list of rows under a header, such as [['City'], ['Ulm']]."
+        )
+    return set_aside_answers(Table([_texts(row) for row in rows]))
 
 
 def column_numbers(table: Table, columns: int | str | Iterable[int | str]) -> list[int]:
-    several = [columns] if isinstance(columns, int | str) else columns
-    return sorted({c if isinstance(c, int) else table.headings().index(c) for c in several})
+    """A column is its number from 0, or its heading in any case. A text may list several, with commas."""
+    return columns_of_each([table], columns)[0]
+
+
+def columns_of_each(tables: Sequence[Table], columns: int | str | Iterable[int | str]) -> list[list[int]]:
+    """As `column_numbers`, for the tables of one file: each column must be in at least one of them."""
+    headings = [list(map(_folded, table.headings())) for table in tables]
+    numbers: list[set[int]] = [set() for _ in tables]
+    for given in columns if _is_row(columns) and isinstance(columns, Iterable) else [columns]:
+        is_list = isinstance(given, str) and not any(_folded(given) in each for each in headings)
+        for column in str(given).split(",") if is_list else [given]:
+            found = [_matches(each, column) for each in headings]
+            if not any(found):
+                raise _no_such_column(tables[0], column)
+            for table, chosen, matches in zip(tables, numbers, found, strict=True):
+                if len(matches) > 1:
+                    raise InputError(
+                        f"{table.place}: the columns {', '.join(map(str, matches))} are all headed "
+                        f"{column!r}. Give a number."
+                    )
+                chosen.update(matches)
+    return [sorted(chosen) for chosen in numbers]
+
+
+def chosen_tables(
+    tables: Sequence[Table], sheets: Sequence[str], columns: Sequence[str]
+) -> list[tuple[Table, list[int] | None]]:
+    """Of one file's tables, those that are asked for, each with its columns if any are named."""
+    names = [table.sheet for table in tables if table.sheet is not None]
+    for sheet in sheets:
+        if _folded(sheet) not in map(_folded, names):
+            mend = f"Use one of: {', '.join(names)}" if names else "Only workbooks and pages have sheets"
+            raise InputError(
+                f"{tables[0].file and tables[0].file.place}: there is no sheet {sheet!r}. {mend}."
+            )
+    tables = [table for table in tables if not sheets or _folded(table.sheet or "") in map(_folded, sheets)]
+    if not columns:
+        return [(table, None) for table in tables]
+    return [pair for pair in zip(tables, columns_of_each(tables, columns), strict=True) if pair[1]]
+
+
+def _matches(headings: list[str], column: object) -> list[int]:
+    if isinstance(column, str):
+        name = _folded(column)
+        if name and name in headings:
+            return [number for number, heading in enumerate(headings) if heading == name]
+        column = int(name) if name.isdecimal() and len(name) < 10 else None
+    is_number = isinstance(column, Integral) and not isinstance(column, bool)
+    return [number for number in range(len(headings)) if is_number and number == column]
+
+
+def _no_such_column(table: Table, column: object) -> InputError:
+    headings = table.headings()
+    named = [repr(heading) for heading in headings if heading]
+    listed = ", ".join(named[:_HEADINGS_LISTED]) + ", …" * (len(named) > _HEADINGS_LISTED)
+    others = f", or a heading of row {table.header}: {listed}" if named else ": no header was found"
+    return InputError(
+        f"{table.place}: there is no column {column!r}. Give a number from 0 to {len(headings) - 1}{others}."
+    )
+
+
+def _folded(heading: str) -> str:
+    return " ".join(heading.casefold().split())
+
+
+def _is_row(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+
+
+def _texts(row: Iterable[object]) -> list[str]:
+    return list(map(_text, row))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str | bytes):
+        return (value if isinstance(value, bytes) else value.encode(errors="replace")).decode(
+            errors="replace"
+        )
+    shown = as_shown(value)
+    return "" if value is None or shown in ("nan", "NaN", "NaT", "<NA>") else shown

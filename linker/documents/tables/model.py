@@ -1,9 +1,30 @@
 """A table, and what the linker finds in it. Rows and columns count from 0, over all of the file's rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from linker.documents.model import Link
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TableFile:
+    """What tables were read from, so that it can be written back with nothing else changed."""
+
+    content: bytes = field(repr=False)
+    format: str
+    place: str
+    """What messages call it."""
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierAnswers:
+    """The IRI, label and confidence columns that an earlier run added to a table."""
+
+    starts: tuple[int, ...]
+    """The first of each three."""
+    rows: Sequence[Sequence[str]]
+    """The table with them. In `Table.rows` they are blank, so that they are neither linked nor evidence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +34,21 @@ class Table:
     name: str = "table"
     header: int | None = 0
     """The row of headings. Only the rows below it are linked."""
+    sheet: str | None = None
+    """In a workbook, the sheet's name; in a page, the table's number, from 1."""
+    title_rows: int = 0
+    """Without a header, how many rows stand above those that are linked."""
+    file: TableFile | None = field(default=None, compare=False, repr=False)
+    frame: Any = field(default=None, compare=False, repr=False)
+    """The caller's DataFrame, if it came as one."""
+    earlier: EarlierAnswers | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def place(self) -> str:
+        """What messages call it."""
+        whole = self.file.place if self.file else self.name
+        part = "table" if self.file and self.file.format == "html" else "sheet"
+        return whole if self.sheet is None else f"{whole}, {part} {self.sheet}"
 
     def headings(self) -> list[str]:
         """Return one for each column, empty where there is none."""
@@ -20,7 +56,7 @@ class Table:
         return given + [""] * (max(map(len, self.rows), default=0) - len(given))
 
     def body(self) -> range:
-        return range(0 if self.header is None else self.header + 1, len(self.rows))
+        return range(self.title_rows if self.header is None else self.header + 1, len(self.rows))
 
 
 @dataclass(frozen=True, slots=True)

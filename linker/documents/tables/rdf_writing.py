@@ -1,0 +1,65 @@
+"""A linked table as RDF. Each cell is a NIF context that is its own mention."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pyoxigraph import Literal, NamedNode, Triple
+
+from kb_store.progress import Progress, silent
+from linker.documents import vocabulary as v
+from linker.documents.model import Document, LinkedDocument
+from linker.documents.naming import digest, entity_node, escape
+from linker.documents.nif_answer import nif_answer
+from linker.documents.tables.model import LinkedTable, Table
+
+_CELLS_PER_REPORT = 2000
+
+
+def table_node(table: Table) -> NamedNode:
+    """The digest tells apart tables of one name, without giving away the folders that they are in."""
+    content = digest(json.dumps([table.sheet, list(map(list, table.rows))]).encode())
+    return NamedNode(f"urn:doser:table:{escape(table.name)}:{content}")
+
+
+def table_triples(result: LinkedTable, progress: Progress = silent) -> Iterator[Triple]:
+    table = table_node(result.table)
+    yield Triple(table, v.TYPE, v.TABLE_CLASS)
+    yield Triple(table, v.TABLE_NAME, Literal(result.table.name))
+    if result.table.sheet is not None:
+        yield Triple(table, v.SHEET, Literal(result.table.sheet))
+    # The fragments are RFC 7111's, which count from 1.
+    columns = {each.number: NamedNode(f"{table.value}#col={each.number + 1}") for each in result.columns}
+    yield from _column_triples(result, table, columns)
+    for done, cell in enumerate(result.cells):
+        if done % _CELLS_PER_REPORT == 0:
+            progress("Describing the cells in RDF", done, len(result.cells))
+        text, prefix = cell.link.surface, f"{table.value}#cell={cell.row + 1},{cell.column + 1}&"
+        link = cell.link if cell.link.start == 0 else replace(cell.link, start=0, end=len(text))
+        answer = nif_answer(LinkedDocument(Document(text, iri_prefix=prefix), (link,), result.method))
+        yield Triple(answer.context, v.TABLE, table)
+        yield Triple(answer.context, v.ROW, Literal(cell.row))
+        yield Triple(answer.context, v.COLUMN, Literal(cell.column))
+        yield Triple(answer.context, v.IN_COLUMN, columns[cell.column])
+        yield from answer.own_triples
+
+
+def _column_triples(result: LinkedTable, table: NamedNode, columns: dict[int, NamedNode]) -> Iterator[Triple]:
+    for column in result.columns:
+        node = columns[column.number]
+        yield Triple(node, v.TYPE, v.COLUMN_CLASS)
+        yield Triple(node, v.TABLE, table)
+        yield Triple(node, v.COLUMN, Literal(column.number))
+        if column.heading:
+            yield Triple(node, v.TITLE, Literal(column.heading))
+        if column.type is not None:
+            yield Triple(node, v.COLUMN_TYPE, entity_node(column.type))
+            yield Triple(node, v.SHARE, Literal(float(column.share)))
+    for number, relation in enumerate(result.relations, 1):
+        node = NamedNode(f"{table.value}#relation={number}")
+        yield Triple(node, v.TYPE, v.RELATION_CLASS)
+        yield Triple(node, v.TABLE, table)
+        yield Triple(node, v.SUBJECT_COLUMN, columns[relation.subject])
+        yield Triple(node, v.OBJECT_COLUMN, columns[relation.object])
+        yield Triple(node, v.PREDICATE, entity_node(relation.predicate))
+        yield Triple(node, v.SHARE, Literal(float(relation.share)))
