@@ -1,6 +1,6 @@
-"""Skip-gram vectors for entities, from walks (algorithm 1), then from annotations (algorithm 2)."""
+"""Word2Vec vectors for entities, from walks (algorithm 1), then from annotations (algorithm 2)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from kb_store.progress import Progress
 from linker.building.settings import Settings
-from linker.building.walks import WALK_LENGTH, random_walks
+from linker.building.walks import WALK_LENGTH, deepwalk_walks, random_walks
 from linker.index.arrays import Floats, Ints
 from linker.index.entities import Entities
 from linker.index.vectors import Vectors
@@ -38,9 +38,9 @@ class SkipGram:
 def train_on_walks(entities: Entities, settings: Settings, progress: Progress) -> SkipGram:
     steps = _steps(entities, settings)
     counts = np.zeros(len(entities), np.int64)
-    for block in random_walks(entities.graph, steps, settings.seed) if steps else ():
+    for block in _blocks(entities, steps, settings):
         np.add.at(counts, block[block < len(entities)], 1)
-    walks = chain.from_iterable(_walks(entities, steps, settings.seed) for _ in range(settings.epochs))
+    walks = chain.from_iterable(_walks(entities, steps, settings) for _ in range(settings.epochs))
     total = int(counts.sum()) * settings.epochs
     return _train(counts, None, walks, total, settings, progress)
 
@@ -59,7 +59,7 @@ def train_on_annotations(
     random = np.random.default_rng(settings.seed)
     order = np.concatenate([random.permutation(len(sequences)) for _ in range(_ANNOTATION_EPOCHS)])
     steps = len(order) * WALK_LENGTH if len(start.entities) else 0
-    walks = _walks(entities, steps, settings.seed + 1)
+    walks = _walks(entities, steps, settings, seed_offset=1)
     length = int(annotated.sum()) // len(sequences) + 1
     mixed = chain.from_iterable(
         [sequences[document], *(walk[:length] for walk in islice(walks, 1))] for document in order.tolist()
@@ -73,9 +73,14 @@ def _steps(entities: Entities, settings: Settings) -> int:
     return max(settings.steps_per_edge * edges, min(_LEAST_STEPS, 400 * edges))
 
 
-def _walks(entities: Entities, steps: int, seed: int) -> Iterator[list[int]]:
+def _blocks(entities: Entities, steps: int, settings: Settings, seed_offset: int = 0) -> Iterable[Ints]:
+    walk = deepwalk_walks if settings.deepwalk else random_walks
+    return walk(entities.graph, steps, settings.seed + seed_offset) if steps else ()
+
+
+def _walks(entities: Entities, steps: int, settings: Settings, seed_offset: int = 0) -> Iterator[list[int]]:
     """Yield walks without their hidden nodes."""
-    for block in random_walks(entities.graph, steps, seed) if steps else ():
+    for block in _blocks(entities, steps, settings, seed_offset):
         for walk in block:
             yield walk[walk < len(entities)].tolist()
 
@@ -99,7 +104,7 @@ def _train(
         vector_size=settings.dimensions,
         window=settings.window,
         negative=settings.negatives,
-        sg=1,
+        sg=int(not settings.cbow),
         min_count=1,
         sample=1e-3 if len(seen) > 1000 else 0,
         sorted_vocab=False,

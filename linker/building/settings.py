@@ -1,11 +1,14 @@
 """How the vectors are trained."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 
 from sparql.errors import InputError
 
+_SHOWN_ONLY_WHEN_SET = ("cbow", "deepwalk")
+"""The repr is in the keys of stored stages, which must hold for linkers built without these settings."""
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, repr=False)
 class Settings:
     """The defaults suit a laptop."""
 
@@ -21,12 +24,21 @@ class Settings:
     context_word_order: bool = False
     """Doc2Vec's PV-DM rather than PV-DBOW, which the thesis found better below 200 dimensions (7.4.4)."""
     seed: int = 1
+    cbow: bool = False
+    """Word2Vec's CBOW rather than skip-gram, which the thesis found better (8.4.6)."""
+    deepwalk: bool = False
+    """DeepWalk's walks rather than those of algorithm 1 (6.5.3)."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            least = 0 if field.name in ("seed", "context_word_order") else 1
+            least = 0 if field.name == "seed" or field.type is bool else 1
             if not least <= (value := getattr(self, field.name)) < 2**31:
                 raise InputError(f"The setting {field.name} is {value}. Use a whole number from {least}.")
+
+    def __repr__(self) -> str:
+        values = asdict(self).items()
+        shown = (f"{name}={value!r}" for name, value in values if value or name not in _SHOWN_ONLY_WHEN_SET)
+        return f"Settings({', '.join(shown)})"
 
 
 PRESETS = {

@@ -1,8 +1,10 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
-from linker import PRESETS
-from linker.building.walks import jump_probabilities, random_walks
+from linker import PRESETS, Settings
+from linker.building.walks import deepwalk_walks, jump_probabilities, random_walks
 from linker.index.arrays import Ragged
 from linker.index.context_vectors import ContextEncoder
 from linker.index.words import key_of
@@ -73,3 +75,28 @@ def test_a_context_is_closest_to_the_description_that_it_echoes(sample):
     ]
 
     assert (nearest == described).mean() > 0.8
+
+
+def test_deepwalk_starts_equally_often_from_each_node_and_never_jumps():
+    walks = np.vstack(list(deepwalk_walks(STAR_WITH_TAIL, 1000, seed=1)))
+
+    assert np.bincount(walks[:, 0]).tolist() == [20] * 5
+    assert all(after in STAR_WITH_TAIL[before] for walk in walks for before, after in pairwise(walk))
+
+
+@pytest.mark.parametrize("choice", ["cbow", "deepwalk"])
+def test_another_architecture_or_walk_gives_other_vectors_that_relate_the_same_entities(build, choice):
+    triples = "".join(f':e{n} rdfs:label "E{n}" ; ex:category :c{n % 3} . ' for n in range(30))
+    usual = np.array(build(triples).index.vectors.matrix)
+
+    linker = build(triples, settings=Settings(**{choice: True}))
+
+    assert not np.allclose(linker.index.vectors.matrix, usual)
+    assert cosine(linker, "e0", "e3") > 0.5 > cosine(linker, "e0", "e1")
+
+
+def test_the_default_settings_keep_the_key_of_stages_already_stored():
+    assert repr(Settings()) == (
+        "Settings(dimensions=64, window=5, negatives=5, epochs=1, steps_per_edge=5, context_dimensions=100, "
+        "context_epochs=10, context_min_count=2, context_word_order=False, seed=1)"
+    )
