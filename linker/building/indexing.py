@@ -6,9 +6,12 @@ from itertools import chain
 from kb_store.progress import Progress
 from linker.building.doc2vec import train_context_vectors
 from linker.building.embedding import SkipGram, train_on_annotations, train_on_walks
+from linker.building.gaps import with_gaps_filled
 from linker.building.knowledge import Knowledge
 from linker.building.manifest import Manifest
+from linker.building.matchers import build_matchers
 from linker.building.names import kb_names
+from linker.building.ranking import build_ranking
 from linker.building.stages import Stages
 from linker.building.usage import Usage
 from linker.index.context_vectors import ContextVectors
@@ -22,6 +25,18 @@ from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
 from linker.index.vectors import Vectors
 from linker.methods.adapting import adapted_to_kb, fitted_to_corpus
+from linker.methods.names import RANKING_METHODS
+
+
+def build_trained(
+    stages: Stages, knowledge: Knowledge, usage: Usage, manifest: Manifest, progress: Progress
+) -> None:
+    """Make all that derives from the entities and the corpus, for the manifest's methods."""
+    index = build_index(stages, knowledge, usage, manifest, progress)
+    build_models(stages, index, usage, manifest, progress)
+    build_matchers(stages, knowledge.entities, usage.corpus, manifest, progress)
+    if any(method in RANKING_METHODS for method in manifest.methods):
+        build_ranking(stages, index, usage, progress)
 
 
 def build_models(stages: Stages, index: Index, usage: Usage, manifest: Manifest, progress: Progress) -> None:
@@ -70,7 +85,10 @@ def build_index(
         "everyday_words", kb, EverydayWords, lambda: EverydayWords.of(entities.languages)
     )
     traits = stages.arrays(
-        "traits", kb, Traits, lambda: Traits.of(entities, domains, names, thesaurus.words, everyday)
+        "traits",
+        kb,
+        Traits,
+        lambda: Traits.of(with_gaps_filled(entities), domains, names, thesaurus.words, everyday),
     )
     qualifiers, phrases = None, knowledge.qualifiers
     if len(phrases.texts):
