@@ -8,7 +8,7 @@ import click
 
 from sparql.errors import DoserError
 
-_COMMANDS = ("demo", "fetch", "build", "link", "evaluate", "query", "export", "serve")
+_COMMANDS = ("demo", "fetch", "build", "link", "evaluate", "study", "query", "export", "serve")
 
 
 class _Commands(click.Group):

@@ -7,11 +7,16 @@ from linker.evaluation.report import Report
 
 
 def to_html(report: Report) -> str:
-    templates = Environment(
-        loader=PackageLoader("linker.evaluation"),
+    return (
+        templates_of("linker.evaluation").get_template("report.html").render(report=report, wording=wording)
+    )
+
+
+def templates_of(package: str) -> Environment:
+    return Environment(
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return templates.get_template("report.html").render(report=report, wording=wording)

@@ -1,7 +1,7 @@
 """A report as plain text."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console
 from rich.table import Table
@@ -16,14 +16,21 @@ _UNWRAPPED = 10_000
 
 
 def to_text(report: Report) -> str:
-    tables = io.StringIO()
-    console = Console(file=tables, width=_UNWRAPPED, markup=False, color_system=None)
-    console.print(_measures(report), "", _error_counts(report))
-    lines = [*introduction(report), "", *tables.getvalue().splitlines(), *_examples(report)]
-    return "".join(_escaped(line.rstrip(" ")) + "\n" for line in lines)
+    tables = [*lines_of(_measures(report)), "", *lines_of(_error_counts(report))]
+    return joined([*introduction(report), "", *tables, *_examples(report)])
 
 
-def _escaped(line: str) -> str:
+def lines_of(table: Table) -> list[str]:
+    text = io.StringIO()
+    Console(file=text, width=_UNWRAPPED, markup=False, emoji=False, color_system=None).print(table)
+    return text.getvalue().splitlines()
+
+
+def joined(lines: Iterable[str]) -> str:
+    return "".join(escaped(line.rstrip(" ")) + "\n" for line in lines)
+
+
+def escaped(line: str) -> str:
     """Show control characters as escapes: a terminal would obey them."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 

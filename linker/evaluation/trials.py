@@ -7,7 +7,7 @@ from linker.api import Linker
 from linker.documents.model import Link, LinkedDocument
 from linker.evaluation.gold import Gold, GoldDocument
 
-_EVERY_CANDIDATE = 10_000
+EVERY_CANDIDATE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +47,9 @@ def run_trials(
     questions = [document.question for document in documents]
     texts = [question.text for question in questions]
     chosen = linker.link_all(questions, method=method, min_confidence=min_confidence)
-    forced = linker.link_all(questions, method=method, min_confidence=0, explain=True, top=_EVERY_CANDIDATE)
+    forced = linker.link_all(questions, method=method, min_confidence=0, explain=True, top=EVERY_CANDIDATE)
     found = linker.link_all(
-        texts, method=method, min_confidence=min_confidence, explain=True, top=_EVERY_CANDIDATE
+        texts, method=method, min_confidence=min_confidence, explain=True, top=EVERY_CANDIDATE
     )
     return map(_trial, documents, forced, chosen, found)
 

@@ -54,11 +54,15 @@ def columns(report: Report) -> dict[str, dict[str, dict[str, str]]]:
     }
 
 
-def _cells(measures: Measures, sign: str) -> dict[str, dict[str, str]]:
-    def cell(estimate: Estimate | None) -> str:
-        if estimate is None:
-            return "n/a"
-        figures = (f"{100 * x:{sign}z.1f}" for x in (estimate.value, estimate.low, estimate.high))
-        return "{} [{}, {}]".format(*figures)
+def in_percent(estimate: Estimate | None, sign: str = "") -> str:
+    if estimate is None:
+        return "n/a"
+    figures = (f"{100 * x:{sign}z.1f}" for x in (estimate.value, estimate.low, estimate.high))
+    return "{} [{}, {}]".format(*figures)
 
-    return {title: {name: cell(one) for name, one in group.items()} for title, group in measures.items()}
+
+def _cells(measures: Measures, sign: str) -> dict[str, dict[str, str]]:
+    return {
+        title: {name: in_percent(one, sign) for name, one in group.items()}
+        for title, group in measures.items()
+    }
