@@ -1,6 +1,7 @@
 """The documents and tables that a linker has stored: adding, querying and exporting them."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,7 +17,7 @@ from linker.documents.naming import digest, entity_node
 from linker.documents.nif_origin import Node
 from linker.documents.rdf_parsing import rename_nodes
 from linker.documents.rdf_serialising import write_triples
-from linker.documents.storing import stored_form
+from linker.documents.storing import StoredForm, stored_form, stored_parts
 from linker.documents.tables.model import LinkedTable
 from linker.documents.writing import Results, each_result
 from sparql.answer import Answer
@@ -43,7 +44,9 @@ class StoredResults:
 
     def add(self, results: Results, progress: Progress = silent) -> list[Receipt]:
         """Store all of the documents and tables, or none. They are on the disk when this returns."""
-        return self._store.journal.append(_version_of(result, progress) for result in each_result(results))
+        versions = [_versions_of(result, progress) for result in each_result(results)]
+        receipts = iter(self._store.journal.append(chain.from_iterable(versions)))
+        return [_as_one(list(islice(receipts, len(parts)))) for parts in versions]
 
     def query(self, text: str, *, format: str | None = None, limits: QueryLimits = DEFAULT_LIMITS) -> Answer:
         """Run SPARQL over the KB and the stored documents together."""
@@ -67,8 +70,17 @@ class StoredResults:
             yield from triples if is_current else _set_apart(version, triples)
 
 
-def _version_of(result: LinkedDocument | LinkedTable, progress: Progress) -> Version:
-    form = stored_form(result, progress)
+def _versions_of(result: LinkedDocument | LinkedTable, progress: Progress) -> list[Version]:
+    forms = stored_parts(result, progress) if isinstance(result, LinkedTable) else [stored_form(result)]
+    return list(map(_version_of, forms))
+
+
+def _as_one(parts: list[Receipt]) -> Receipt:
+    first = parts[0]
+    return first if all(part.outcome == first.outcome for part in parts) else Receipt(first.key, "updated")
+
+
+def _version_of(form: StoredForm) -> Version:
     triples = serialize(form.triples, format=RdfFormat.N_TRIPLES) or b""
     is_all_own = form.own_triples is form.triples
     return Version(

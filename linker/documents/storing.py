@@ -1,5 +1,6 @@
 """A linked document or table as the results journal keeps it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pyoxigraph import BlankNode, NamedNode, Triple
@@ -10,10 +11,11 @@ from linker.documents.model import LinkedDocument
 from linker.documents.naming import offsets_in
 from linker.documents.nif_answer import nif_answer
 from linker.documents.rdf_parsing import subject_of
-from linker.documents.tables.model import LinkedTable
-from linker.documents.tables.rdf_writing import table_node, table_triples
+from linker.documents.tables.model import Cell, LinkedTable
+from linker.documents.tables.rdf_writing import cell_triples, column_triples, table_node
 
 _ANNOTATION_NAMESPACES = (v.NIF, v.ITSRDF, v.DOSER)
+_CELLS_PER_PART = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +30,26 @@ class StoredForm:
     """The part that queries see, which is about the document's own context and strings."""
 
 
-def stored_form(result: LinkedDocument | LinkedTable, progress: Progress = silent) -> StoredForm:
-    if isinstance(result, LinkedTable):
-        # Its IRI holds a digest of its cells, so it stands for the text; and every subject is minted by us.
-        iri, triples = table_node(result.table).value, list(table_triples(result, progress))
-        return StoredForm(key=iri, context=iri, text=iri, triples=triples, own_triples=triples)
+def stored_parts(result: LinkedTable, progress: Progress = silent) -> Iterator[StoredForm]:
+    """A table by blocks of rows, as a row of SQLite holds 1 GB at most.
+
+    The blocks depend on the table alone, so that new links replace all of the old. Its IRI holds a digest
+    of its cells, and so stands for the text. Every subject is minted by us.
+    """
+    table, columns = table_node(result.table), len(result.table.headings())
+    rows = max(_CELLS_PER_PART // max(columns, 1), 1)
+    parts: list[list[Cell]] = [[] for _ in range(len(result.table.rows) // rows + 1)]
+    for cell in result.cells:
+        parts[cell.row // rows].append(cell)
+    for number, cells in enumerate(parts):
+        progress("Storing the table", number, len(parts))
+        triples = [] if number else list(column_triples(result, table))
+        triples += cell_triples(cells, table, result.method)
+        key = f"{table.value}#part={number + 1}" if number else table.value
+        yield StoredForm(key=key, context=table.value, text=table.value, triples=triples, own_triples=triples)
+
+
+def stored_form(result: LinkedDocument) -> StoredForm:
     answer = nif_answer(result)
     own = sorted(answer.own_triples, key=str)
     return StoredForm(

@@ -69,6 +69,15 @@ def test_a_table_is_known_by_its_name_and_its_cells(linker, doser, tmp_path):
     assert len(linker.results.query("SELECT ?t { ?t a csvw:Table ; doser:tableName 't' }").rows()) == 2
 
 
+def test_new_links_replace_the_old_in_every_part_of_a_long_table(linker, monkeypatch):
+    monkeypatch.setattr("linker.documents.storing._CELLS_PER_PART", 2)
+
+    receipts = linker.results.add(linker.link_table(TOWNS, columns) for columns in ([0, 1], 1, 1))
+
+    assert [receipt.outcome for receipt in receipts] == ["stored", "updated", "unchanged"]
+    assert linker.results.query("SELECT ?text { [] nif:anchorOf ?text }").rows() == [{"text": "Texas"}] * 2
+
+
 def test_the_examples_of_the_page_on_tables_run(linker):
     page = (ROOT / "docs/tables.md").read_text()
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})

@@ -1,7 +1,7 @@
 """A linked table as RDF. Each cell is a NIF context that is its own mention."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pyoxigraph import Literal, NamedNode, Triple
@@ -11,7 +11,7 @@ from linker.documents import vocabulary as v
 from linker.documents.model import Document, LinkedDocument
 from linker.documents.naming import digest, entity_node, escape
 from linker.documents.nif_answer import nif_answer
-from linker.documents.tables.model import LinkedTable, Table
+from linker.documents.tables.model import Cell, LinkedTable, Table
 
 _CELLS_PER_REPORT = 2000
 
@@ -24,29 +24,32 @@ def table_node(table: Table) -> NamedNode:
 
 def table_triples(result: LinkedTable, progress: Progress = silent) -> Iterator[Triple]:
     table = table_node(result.table)
+    yield from column_triples(result, table)
+    for done in range(0, len(result.cells), _CELLS_PER_REPORT):
+        progress("Writing RDF", done, len(result.cells))
+        yield from cell_triples(result.cells[done : done + _CELLS_PER_REPORT], table, result.method)
+
+
+def cell_triples(cells: Iterable[Cell], table: NamedNode, method: str) -> Iterator[Triple]:
+    for cell in cells:
+        text, prefix = cell.link.surface, f"{table.value}#cell={cell.row + 1},{cell.column + 1}&"
+        link = cell.link if cell.link.start == 0 else replace(cell.link, start=0, end=len(text))
+        answer = nif_answer(LinkedDocument(Document(text, iri_prefix=prefix), (link,), method))
+        yield Triple(answer.context, v.TABLE, table)
+        yield Triple(answer.context, v.ROW, Literal(cell.row))
+        yield Triple(answer.context, v.COLUMN, Literal(cell.column))
+        yield Triple(answer.context, v.IN_COLUMN, _column_node(table, cell.column))
+        yield from answer.own_triples
+
+
+def column_triples(result: LinkedTable, table: NamedNode) -> Iterator[Triple]:
+    """About the table as a whole, its columns and their relations."""
     yield Triple(table, v.TYPE, v.TABLE_CLASS)
     yield Triple(table, v.TABLE_NAME, Literal(result.table.name))
     if result.table.sheet is not None:
         yield Triple(table, v.SHEET, Literal(result.table.sheet))
-    # The fragments are RFC 7111's, which count from 1.
-    columns = {each.number: NamedNode(f"{table.value}#col={each.number + 1}") for each in result.columns}
-    yield from _column_triples(result, table, columns)
-    for done, cell in enumerate(result.cells):
-        if done % _CELLS_PER_REPORT == 0:
-            progress("Describing the cells in RDF", done, len(result.cells))
-        text, prefix = cell.link.surface, f"{table.value}#cell={cell.row + 1},{cell.column + 1}&"
-        link = cell.link if cell.link.start == 0 else replace(cell.link, start=0, end=len(text))
-        answer = nif_answer(LinkedDocument(Document(text, iri_prefix=prefix), (link,), result.method))
-        yield Triple(answer.context, v.TABLE, table)
-        yield Triple(answer.context, v.ROW, Literal(cell.row))
-        yield Triple(answer.context, v.COLUMN, Literal(cell.column))
-        yield Triple(answer.context, v.IN_COLUMN, columns[cell.column])
-        yield from answer.own_triples
-
-
-def _column_triples(result: LinkedTable, table: NamedNode, columns: dict[int, NamedNode]) -> Iterator[Triple]:
     for column in result.columns:
-        node = columns[column.number]
+        node = _column_node(table, column.number)
         yield Triple(node, v.TYPE, v.COLUMN_CLASS)
         yield Triple(node, v.TABLE, table)
         yield Triple(node, v.COLUMN, Literal(column.number))
@@ -59,7 +62,12 @@ def _column_triples(result: LinkedTable, table: NamedNode, columns: dict[int, Na
         node = NamedNode(f"{table.value}#relation={number}")
         yield Triple(node, v.TYPE, v.RELATION_CLASS)
         yield Triple(node, v.TABLE, table)
-        yield Triple(node, v.SUBJECT_COLUMN, columns[relation.subject])
-        yield Triple(node, v.OBJECT_COLUMN, columns[relation.object])
+        yield Triple(node, v.SUBJECT_COLUMN, _column_node(table, relation.subject))
+        yield Triple(node, v.OBJECT_COLUMN, _column_node(table, relation.object))
         yield Triple(node, v.PREDICATE, entity_node(relation.predicate))
         yield Triple(node, v.SHARE, Literal(float(relation.share)))
+
+
+def _column_node(table: NamedNode, column: int) -> NamedNode:
+    """The fragments for columns and cells are RFC 7111's, which count from 1."""
+    return NamedNode(f"{table.value}#col={column + 1}")
