@@ -53,7 +53,7 @@ class ContextEncoder:
         # Left to itself, gensim frees its scratch arrays before it writes to them.
         scratch = [np.zeros(len(self._centre), np.float32) for _ in range(2 if self._model.dm else 1)]
         with self._lock:
-            self._model.random = np.random.RandomState(0)
+            self._model.random.seed(0)
             for rate in _INFERENCE_RATES:
                 train(
                     self._model,

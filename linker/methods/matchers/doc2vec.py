@@ -1,7 +1,7 @@
 """Doc2Vec: the cosine of a context's inferred vector and the entity's nearest paragraph (thesis 7.2.2)."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -31,8 +31,10 @@ class Doc2VecMatcher:
     def scores(self, contexts: Sequence[list[str]], owners: Ints, entities: Ints) -> Floats:
         rows, paragraphs = self._paragraphs.gather(entities)
         asking, cosines = owners[rows], np.full(len(rows), -np.inf)
+        # The mentions of a short text all have the same context.
+        encode = cache(lambda words: self._encoder.encode(list(words)))
         for owner in distinct(asking).tolist():
-            if (context := self._encoder.encode(contexts[owner])).any():
+            if (context := encode(tuple(contexts[owner]))).any():
                 own = slice(*asking.searchsorted([owner, owner + 1]))
                 cosines[own] = self._vectors[paragraphs[own]] @ context
         best = group_max(rows, cosines, len(entities), floor=-np.inf)
