@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from linker import Linker, Mention
 from linker.cli.main import main
+from linker.documents.model import Document
 from linker.methods.names import MATCHED_TEXTS, MATCHERS, METHODS
 
 ID = "http://shop.example/id/"
@@ -101,3 +102,21 @@ def test_odd_mentions_and_restrictions_are_answered(linker, options):
     assert found("?!", Mention(0, 2, candidates=(ID + "kent",))) == [ID + "kent"]
     assert found("Ash", (0, 3), sources="kb.ttl")[0] in (ID + "town", ID + "tree")
     assert all(link.entity for link in linker.link(TEXTS["town"], **options))
+
+
+@each_way
+def test_a_document_gets_the_same_links_alone_and_among_others(linker, options):
+    documents = [Document(text, (Mention(0, 3),)) for text in [*TEXTS.values(), "Ash", "Kent Ash"]] * 70
+
+    together = list(linker.link_all(documents, explain=True, **options))
+
+    assert together[-4:] == [linker.link(document, explain=True, **options) for document in documents[-4:]]
+
+
+def test_the_spacy_component_passes_options_on(linker):
+    nlp = pytest.importorskip("spacy").blank("en")
+    config = {"directory": str(linker.directory), "method": "context", "options": {"matcher": "bm25"}}
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "X", "pattern": "Ash"}])
+    nlp.add_pipe("doser", config=config)
+
+    assert [nlp(text).ents[0].kb_id_ for text in TEXTS.values()] == [ID + name for name in TEXTS]
