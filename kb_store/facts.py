@@ -120,9 +120,13 @@ def read_facts(
 
 
 def _only_adding(found: dict[str, Rows], optional: list[int]) -> Iterator[tuple[str, Rows]]:
-    """An optional source cannot take away an entity that a core source names."""
-    names = Rows.joined([found[role] for role in NAME_ROLES])
-    core = names.nodes[~np.isin(names.sources, [*optional, UNKNOWN_SOURCE])]
+    """An optional source cannot take away an entity that a core source speaks of."""
+    if not optional:
+        return
+    stated = (found[role] for role in (*NAME_ROLES, "type", "identity", "relation", "description"))
+    core = np.concatenate(
+        [rows.nodes[~np.isin(rows.sources, [*optional, UNKNOWN_SOURCE])] for rows in stated]
+    )
     for role in ("excluded", "redirect", "disambiguation"):
         rows = found[role]
         yield role, rows[~(np.isin(rows.sources, optional) & np.isin(rows.nodes, core))]

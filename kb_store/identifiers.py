@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
+OWN_IDS = "urn:doser:id:"
 _IRI = re.compile(r"[a-z][a-z0-9+.-]*://|urn:", re.IGNORECASE)
 _NAMESPACE_AND_ID = re.compile(r"https?://(.*[/_:])([^/_:]+)/?")
 _WIKIPEDIA = re.compile(r"https?://([a-z-]+)\.(?:m\.)?wikipedia\.org/wiki/([^#]+)")
@@ -64,6 +65,13 @@ def is_iri(identifier: str) -> bool:
     return _IRI.match(identifier) is not None
 
 
+def split_iri(iri: str) -> tuple[str, str]:
+    """Return the namespace, and the last part without its escapes."""
+    iri = iri.removesuffix("/")
+    cut = max(iri.rfind("/"), iri.rfind("#"), iri.rfind(":")) + 1
+    return iri[:cut], unquote(iri[cut:])
+
+
 def iri_of(identifier: str) -> str | None:
     """Return the usual IRI of a CURIE; None for an unknown prefix, a bare id or an IRI."""
     prefix, _, local = identifier.partition(":")
@@ -78,7 +86,7 @@ def iri_of(identifier: str) -> str | None:
 
 def own_iri(table: str, identifier: str) -> str:
     """Return the IRI for an id that has none."""
-    return f"urn:doser:id:{table}:{quote(identifier, safe='', errors='replace')}"
+    return f"{OWN_IDS}{table}:{quote(identifier, safe='', errors='replace')}"
 
 
 def page_iri(namespace: str, title: str) -> str:

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Self
 
+from kb_store.identifiers import split_iri
 from kb_store.profile import Profile, Selection, expanded
 from sparql.errors import InputError
 
@@ -52,7 +53,7 @@ class Layers:
             for profile in reversed(self.profiles):
                 if predicate in profile.role_of_predicate:
                     return profile.role_of_predicate[predicate]
-        local_name = re.sub("[-_]", "", re.split("[#/:]", lineage[0])[-1]).lower().removeprefix("has")
+        local_name = re.sub("[-_]", "", split_iri(lineage[0])[1]).lower().removeprefix("has")
         for profile in reversed(self.profiles):
             if local_name in profile.role_of_local_name:
                 return profile.role_of_local_name[local_name]

@@ -1,19 +1,20 @@
 """The files that make up a knowledge base."""
 
+from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from kb_store.compression import open_stored
+from kb_store.compression import open_stored, plain_suffix
 from kb_store.readers.archives import is_archive
 from kb_store.readers.files import Part, SourceFile
-from kb_store.readers.formats import reader_of
+from kb_store.readers.formats import may_be_readable, reader_of
 from kb_store.readers.members import Choice, candidates, is_hidden, joined
 from kb_store.readers.reading import Filters
 from kb_store.readers.umls import table_and_part
 
-__all__ = ["Filters", "source_file", "source_files", "source_graph", "source_parts"]
+__all__ = ["Filters", "passed_over", "source_file", "source_files", "source_graph", "source_parts"]
 
 
 def source_graph(name: str) -> NamedNode:
@@ -28,6 +29,13 @@ def source_files(path: Path) -> list[Path]:
     if not is_archive(path):
         reader_of(source_file(path))
     return source_parts(path)[:1]
+
+
+def passed_over(folder: Path, taken: Collection[Path]) -> list[str]:
+    """Return the tables, archives and corpora of a folder that were not taken as sources."""
+    names = [name for name in _names_below(folder) if not is_hidden(name) and not table_and_part(name)]
+    possible = (name for name in names if is_archive(name) or may_be_readable(name))
+    return [str(name) for name in possible if folder / name not in taken and plain_suffix(name) != ".txt"]
 
 
 def source_parts(path: Path) -> list[Path]:
@@ -47,12 +55,16 @@ def source_file(path: Path) -> SourceFile:
     return SourceFile(tuple(map(Part.on_disk, source_parts(path))))
 
 
-def _sources_below(folder: Path) -> list[Path]:
-    names = [
+def _names_below(folder: Path) -> list[Path]:
+    return [
         file.relative_to(folder)
         for file in sorted(folder.rglob("*"))
         if file.is_file() and not _inside_linker(file, folder)
     ]
+
+
+def _sources_below(folder: Path) -> list[Path]:
+    names = _names_below(folder)
     choice = Choice()
     firsts = [folder / parts[0] for parts in candidates(names, str(folder))]
     found = [path for path in firsts if choice.takes(source_file(path))]

@@ -86,11 +86,13 @@ class Dump:
                 yield line
 
     def _spans_lines(self, lines: list[bytes], faults: list[str | None]) -> bool:
-        for is_odd, pairs in groupby(zip(lines, faults, strict=True), key=lambda pair: bool(pair[1])):
+        filled = [pair for pair in zip(lines, faults, strict=True) if pair[0].lstrip()[:1] not in b"#"]
+        for is_odd, pairs in groupby(filled, key=lambda pair: bool(pair[1])):
             if not is_odd:
                 continue
             run = [line for line, _ in pairs]
-            if any(map(self._leads_on, run)):
+            # A line that a whole triple follows is merely bad, however it ends.
+            if any(map(_DIRECTIVE.match, run)) or (len(run) > 1 and any(map(self._leads_on, run))):
                 return True
             if self._fault(run[0], RdfFormat.TURTLE) and len(run) > 1:
                 is_indented = run[1][:1].isspace() and run[1].lstrip().startswith((b"<", b"a "))
@@ -103,7 +105,7 @@ class Dump:
         text = line.rstrip()
         if text.endswith((b";", b",")) and not self._fault(text[:-1] + b" .", RdfFormat.TURTLE):
             return True
-        return bool(_DIRECTIVE.match(line) or (_OPENING.match(line) and not _LITERAL_END.search(line)))
+        return bool(_OPENING.match(line) and not _LITERAL_END.search(line))
 
     def _count(self, text: bytes, syntax: RdfFormat) -> int:
         return len(list(parse(self.directives + text, syntax, base_iri=self.tally.file.base_iri)))

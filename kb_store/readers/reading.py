@@ -70,7 +70,7 @@ class Tally:
 
     def finish(self) -> None:
         if self.first_fault and self.good <= self.bad:  # not a dump with a few flaws, but some other format
-            raise self.first_fault
+            raise InputError(f"{self.first_fault} Bad lines are skipped only where most lines are good.")
 
     def rows(self, parse: Callable[[bytes], Row | None]) -> Iterator[Row]:
         """Parse each line that is not blank. A bad one raises ValueError or SyntaxError."""

@@ -12,7 +12,7 @@ from kb_store.progress import Progress
 from kb_store.readers.archives import is_archive
 from kb_store.readers.umls import table_and_part
 from kb_store.remote.downloading import Endpoint, download, is_begun
-from kb_store.sources import source_files
+from kb_store.sources import passed_over, source_files
 from linker.building.inputs import InputFile, digest_of, examined
 from linker.building.manifest import FORMAT, Manifest
 from linker.building.order import Order
@@ -52,6 +52,9 @@ class Arrivals:
     @classmethod
     def of_files(cls, order: Order, manifest: Manifest, home: Path) -> Self:
         given = [(source, False) for source in order.sources] + [(source, True) for source in order.optional]
+        if both := [source for source in order.sources if source in order.optional]:
+            name = both[0] if isinstance(both[0], Path) else both[0].url
+            raise InputError(f"{name} is given both as a SOURCE and with --optional. Give it once.")
         found: dict[Path | Endpoint, list[InputFile]] = {
             source: [examined(file, home, from_folder=file != source) for file in source_files(source)]
             for source, _ in given
@@ -92,6 +95,10 @@ class Arrivals:
     def _reading(self, file: InputFile) -> tuple[str, ...]:
         is_filtered = table_and_part(Path(file.path)) or is_archive(Path(file.path))
         return (str(FORMAT), *(self.filters if is_filtered else ()))
+
+    def passed_over(self) -> list[str]:
+        taken = {Path(file.path) for file in self.sources()}
+        return [name for folder in self.folders() for name in passed_over(folder, taken)]
 
     def folders(self) -> list[Path]:
         return [source.resolve() for source, _ in self.given if isinstance(source, Path) and source.is_dir()]

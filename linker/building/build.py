@@ -66,6 +66,7 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
         changed = {kind: changes(files, inputs[kind]) for kind, files in _inputs(before).items()}
         optional = [source.name for source in manifest.sources if source.optional]
         summary = replace(summary, inputs=changed, optional=optional, **usage.findings())
+        summary = replace(summary, passed_over=arrivals.passed_over())
         for matching in order.matchings():
             check_texts(knowledge.entities, usage.corpus, matching)
         index = build_index(stages, knowledge, usage, manifest, progress)

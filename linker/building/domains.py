@@ -1,12 +1,12 @@
 """Recording each entity's KB and twins, and finding which KBs are about the same things."""
 
-import re
 from collections import Counter
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from kb_store.identifiers import split_iri
 from linker.building.nodes import Nodes
 from linker.index.arrays import LOW, Ints, Ragged, Strings, distinct, numbered, offsets_of
 from linker.index.entities import Entities
@@ -15,7 +15,6 @@ from linker.index.federation import Federation
 _LEAST_CONTACT = 0.2
 """A KB is part of another's domain if this share of its entities are, or have an edge to, entities there."""
 _IRIS_SAMPLED = 50
-_LAST_PART = re.compile(r"[^#/:]*/?$")
 
 
 def federation_of(nodes: Nodes, entities: Entities, entity_of: Ints) -> Federation:
@@ -73,6 +72,6 @@ def _namesakes(entities: Entities, kb_of: Ints, count: int) -> list[int]:
     found = []
     for kb in range(count):
         sample = members[kb][:: len(members[kb]) // _IRIS_SAMPLED + 1].tolist()
-        usual = Counter(_LAST_PART.sub("", entities.iri(entity), count=1) for entity in sample).most_common(1)
+        usual = Counter(split_iri(entities.iri(entity))[0] for entity in sample).most_common(1)
         found.append(first.setdefault(usual[0][0], kb) if usual else kb)
     return found

@@ -80,7 +80,7 @@ def relations_of(nodes: Nodes, entity_of: Ints) -> Relations:
     meant = entity_of[nodes.ends]
 
     def pairs(rows: Rows) -> Ints:
-        subjects, objects = entity_of[rows.nodes], meant[rows.values]
+        subjects, objects = meant[rows.nodes], meant[rows.values]
         return distinct((subjects << 32 | objects)[(subjects >= 0) & (objects >= 0) & (subjects != objects)])
 
     return Relations.of((iri, pairs(rows)) for iri, rows in nodes.facts.relations.items())

@@ -33,13 +33,21 @@ Inputs = Mapping[str, Sequence[InputFile]]
 
 
 def without(inputs: Inputs, names: Collection[str]) -> Inputs:
-    known = [file.name for files in inputs.values() for file in files]
+    """A name is an input's own, or else that of the folder that it was found in."""
+    known = {file.name: file for files in inputs.values() for file in files}
+    removed: set[str] = set()
     for name in names:
-        if name not in known:
+        inside = {own for own, file in known.items() if file.from_folder and _is_below(Path(file.path), name)}
+        removed |= {name} if name in known else inside
+        if name not in known and not inside:
             raise InputError(
                 f"There is no input {name!r} to remove. There are: {', '.join(known) or 'none'}."
             )
-    return {kind: [file for file in files if file.name not in names] for kind, files in inputs.items()}
+    return {kind: [file for file in files if file.name not in removed] for kind, files in inputs.items()}
+
+
+def _is_below(path: Path, folder: str) -> bool:
+    return path.parent.name == folder.rstrip("/") or path.parent == Path(folder).resolve()
 
 
 def examined(path: Path, directory: Path, *, from_folder: bool = False) -> InputFile:

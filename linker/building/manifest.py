@@ -24,6 +24,8 @@ class Summary:
     """For sources, corpora and name_tables, each name with: added, replaced, kept or removed."""
     optional: list[str] = field(default_factory=list)
     """The sources that only add to the entities of others."""
+    passed_over: list[str] = field(default_factory=list)
+    """Files of the folders given that might have been sources, and were not read."""
     profiles: dict[str, list[str]] = field(default_factory=dict)
     """For each source, those laid over the generic profile."""
     triples: int = 0

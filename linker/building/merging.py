@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from urllib.parse import unquote
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from kb_store.facts import Facts, Rows
 from kb_store.identifiers import spellings
@@ -19,16 +19,8 @@ def representatives(facts: Facts, origins: Origins, is_named: Bools, is_implied:
     `is_implied` marks what a corpus names: a wiki's page is the same as a KB's entity for that page.
     """
     stated = facts.rows["identity"]
-    pairs = np.array([*_respelt(facts), *_same_ids(facts, is_named, is_implied)], np.int64).reshape(-1, 2)
-    same_iri = np.arange(len(facts.iris))
-    # An IRI in another spelling is the named node itself, and so may stand for it in a link.
-    for ours, theirs in (pairs.T, pairs.T[::-1]):
-        kept = is_named[ours] & ~is_named[theirs]
-        same_iri[theirs[kept]] = ours[kept]
-    ours, theirs = (
-        same_iri[np.append(stated.nodes, pairs[:, 0])],
-        same_iri[np.append(stated.values, pairs[:, 1])],
-    )
+    pairs = np.array(list(_same_ids(facts, is_named, is_implied)), np.int64).reshape(-1, 2)
+    ours, theirs = np.append(stated.nodes, pairs[:, 0]), np.append(stated.values, pairs[:, 1])
     links = distinct(np.append(ours << 32 | theirs, theirs << 32 | ours))
     ours, theirs = links >> 32, links & LOW
     between_named = is_named[ours] & is_named[theirs] & (ours != theirs)
@@ -38,7 +30,6 @@ def representatives(facts: Facts, origins: Origins, is_named: Bools, is_implied:
     # An IRI that several entities claim is a shared cross-reference, not an identity.
     claims = claims[np.bincount(claims >> 32)[claims >> 32] == 1]
     groups[claims >> 32] = claims & LOW
-    groups = groups[same_iri]
     order = np.lexsort((origins.kb_of, ~is_named, ~origins.is_core, facts.excluded, groups))
     leaders = order[run_starts(groups[order])]
     leader_of = np.empty(len(groups), np.int64)
@@ -55,16 +46,6 @@ def merged(facts: Facts, leaders: Ints) -> Facts:
     popularity = facts.popularity.copy()
     np.maximum.at(popularity, leaders, facts.popularity)
     return replace(facts, rows=rows, popularity=popularity)
-
-
-def _respelt(facts: Facts) -> Iterator[tuple[int, int]]:
-    """KBs differ in what they percent-encode: YAGO3's links to DBpedia do not encode as DBpedia does."""
-    first_spelling: dict[str, int] = {}
-    for node, iri in enumerate(facts.iris):
-        if "%" in iri:
-            plain = unquote(iri)
-            if (other := facts.nodes.get(plain, first_spelling.setdefault(plain, node))) != node:
-                yield node, other
 
 
 def _same_ids(facts: Facts, is_named: Bools, is_implied: Bools) -> Iterator[tuple[int, int]]:
@@ -85,20 +66,18 @@ def _joined(ours: Ints, theirs: Ints, origins: Origins) -> Ints:
     kept = (ours < theirs) & ~np.isin(ours << 32 | theirs, unclear_links)
     ours, theirs = ours[kept], theirs[kept]
     nodes = distinct(np.append(ours, theirs))
-    homes = {node: 1 << kb for node, kb in zip(nodes.tolist(), origins.kb_of[nodes].tolist(), strict=True)}
+    # As bits: a group's KBs and the sources that define its nodes; and all that name any of them.
+    columns = (nodes.tolist(), origins.kb_of[nodes].tolist(), origins.first_source[nodes].tolist())
+    homes = {node: 1 << kb | 1 << len(origins.kbs) + home for node, kb, home in zip(*columns, strict=True)}
+    namers = dict(homes)
     owners, sources = origins.sources.gather(nodes)
     for node, source in zip(nodes[owners].tolist(), sources.tolist(), strict=True):
-        homes[node] |= 1 << len(origins.kbs) + source
-    parents: dict[int, int] = {}
-
-    def root(node: int) -> int:
-        while node in parents:
-            node = parents[node]
-        return node
-
-    for one, other in zip(map(root, ours.tolist()), map(root, theirs.tolist()), strict=True):
-        if not homes[one] & homes[other]:
-            parents[other] = one
-            homes[one] |= homes[other]
-    groups[list(parents)] = list(map(root, parents))
+        namers[node] |= 1 << len(origins.kbs) + source
+    sets = DisjointSet(homes)
+    for link in zip(ours.tolist(), theirs.tolist(), strict=True):
+        one, other = map(sets.__getitem__, link)
+        if not (homes[one] & namers[other] or homes[other] & namers[one]):
+            sets.merge(one, other)
+            homes[sets[one]], namers[sets[one]] = homes[one] | homes[other], namers[one] | namers[other]
+    groups[nodes] = [sets[node] for node in homes]
     return groups

@@ -1,7 +1,7 @@
 """Which sources speak of each node, and which KB it belongs to."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -18,6 +18,8 @@ class Origins:
 
     sources: Ragged
     """Those that name the node or, failing that, those that have facts about it."""
+    first_source: Ints
+    """The first that labels it or else is among those, with the core sources before the others."""
     is_core: Bools
     """Whether a core source names the node or has facts about it."""
     kbs: list[str]
@@ -55,14 +57,16 @@ class Origins:
         first_source = np.full(size, is_optional.argmin())
         holders, firsts = sources.gather(np.arange(size), 1)
         first_source[holders] = firsts
-        return cls(sources, is_core, *_kbs(facts, source_names, first_source, profiles))
+        labels = _known(stated.rows["label"])
+        labels = labels[~is_optional[labels.sources]]
+        holders, firsts = Ragged.of_pairs(labels.nodes, labels.sources, size).gather(np.arange(size), 1)
+        first_source[holders] = firsts
+        return cls(sources, first_source, is_core, *_kbs(facts, source_names, first_source, profiles))
 
     def preferring(self, names: Sequence[str]) -> Self:
         places = {name.lower(): place for place, name in reversed(list(enumerate(names)))}
         order = np.argsort([places.get(kb.lower(), len(names)) for kb in self.kbs], kind="stable")
-        return type(self)(
-            self.sources, self.is_core, [self.kbs[kb] for kb in order], order.argsort()[self.kb_of]
-        )
+        return replace(self, kbs=[self.kbs[kb] for kb in order], kb_of=order.argsort()[self.kb_of])
 
 
 def check_preferred(names: Sequence[str], kbs: Collection[str]) -> None:

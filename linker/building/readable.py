@@ -8,13 +8,13 @@ from urllib.parse import unquote
 import numpy as np
 
 from kb_store.facts import UNKNOWN_SOURCE, Facts, Rows
+from kb_store.identifiers import split_iri
 from kb_store.profile import NAME_ROLES, Profile, Readable
 from linker.index.arrays import Ragged, distinct
 from linker.index.lexicon import compact
-from linker.index.words import key_of
+from linker.index.words import key_of, without_humps
 
 _WORDS = re.compile(r"[^\W\d_]{3}[^\d]*")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _MEMBERS_COMPARED = 20
 
 
@@ -77,8 +77,8 @@ def _by_example(facts: Facts) -> Iterator[tuple[int, str]]:
 
 def _last_words(iri: str) -> str:
     """Return "Margherita Pizza" for …#MargheritaPizza, and nothing for a code such as …/Q42."""
-    name = _spelt(re.split("[#/:]", iri.rstrip("/"))[-1])
-    return "" if not _WORDS.fullmatch(name) else name if " " in name else _HUMP.sub(" ", name)
+    name = _spelt(split_iri(iri)[1])
+    return "" if not _WORDS.fullmatch(name) else name if " " in name else without_humps(name)
 
 
 def _spelt(part: str) -> str:

@@ -103,6 +103,7 @@ class Usage:
         if total and unknown.total() == total:
             raise InputError(
                 f"No IRI of the {noun} is an entity of the KB. It has IRIs such as {next(iter(unknown))}, "
-                f"and the KB has IRIs such as {self.entities.iri(0)}. Write them as the KB does."
+                f"and the KB has IRIs such as {self.entities.iri(0)}. Write them as the KB does "
+                f"or, if the {noun} is about a source that is gone or optional, --remove it."
             )
         return total, unknown

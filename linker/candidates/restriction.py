@@ -1,12 +1,11 @@
 """Limiting the candidates to some types, or to some of the KB's sources."""
 
-import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from urllib.parse import unquote
 
 import numpy as np
 
+from kb_store.identifiers import is_iri, split_iri
 from linker.index.arrays import Bools, Ragged
 from linker.index.index import Index
 from sparql.errors import InputError
@@ -42,17 +41,21 @@ def _any_of(rows: Ragged, wanted: Bools) -> Bools:
 
 
 def _ending(iri: str) -> str:
-    return unquote(re.split("[#/:]", iri)[-1])
+    return split_iri(iri)[1]
 
 
 def _chosen(names: Sequence[str], iris: list[str], noun: str) -> Bools:
-    """A name is a whole IRI, or its last part."""
+    """A name is a whole IRI, or its last part with or without a prefix."""
     endings = list(map(_ending, iris))
     chosen = np.zeros(len(iris), bool)
     for name in names:
         matches = [n for n, iri in enumerate(iris) if name in (iri, endings[n])]
+        if not matches and ":" in name and not is_iri(name):
+            matches = [
+                n for n, ending in enumerate(endings) if ending in (_ending(name), name.replace(":", "_"))
+            ]
         if not matches:
-            close = get_close_matches(re.split("[#/:]", name)[-1], set(endings), n=5, cutoff=0)
+            close = get_close_matches(_ending(name), set(endings), n=5, cutoff=0)
             hint = f"The closest are: {', '.join(close)}." if close else f"It has no {noun}s."
             raise InputError(f"No entity of this KB has the {noun} {name!r}. {hint}")
         chosen[matches] = True

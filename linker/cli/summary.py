@@ -20,6 +20,8 @@ def described(summary: Summary) -> str:
         for kind, files in summary.inputs.items()
         if files
     }
+    if summary.passed_over:
+        rows["not read"] = f"{_some(summary.passed_over, _KBS_SHOWN)}. To read one, give it by its own path"
     rows |= {
         "triples": f"{summary.triples:,}",
         "entities": f"{summary.entities:,}, of which {summary.described:,} have a description",

@@ -7,11 +7,11 @@ from urllib.parse import unquote
 import numpy as np
 from marisa_trie import Trie
 
-from kb_store.identifiers import iri_of, own_iri, scheme_of, title_of
+from kb_store.identifiers import iri_of, own_iri, scheme_of, split_iri, title_of
+from linker.index.words import without_humps
 
 _NUMBER = re.compile(r"[\d.-]+")
 _WORD = re.compile(r"[a-z0-9]+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def minted_iri(identifier: str) -> str:
@@ -19,17 +19,11 @@ def minted_iri(identifier: str) -> str:
     return own_iri("corpus", identifier)
 
 
-def _split(iri: str) -> tuple[str, str]:
-    iri = iri.removesuffix("/")
-    cut = max(iri.rfind("/"), iri.rfind("#"), iri.rfind(":")) + 1
-    return iri[:cut], unquote(iri[cut:])
-
-
 class Endings:
     def __init__(self, iris: Trie) -> None:
         self._iris = iris
         # Hashes, since the strings of millions of IRIs would take ten times the memory.
-        endings = (hash(_split(iris.restore_key(entity))[1]) for entity in range(len(iris)))
+        endings = (hash(split_iri(iris.restore_key(entity))[1]) for entity in range(len(iris)))
         hashes = np.fromiter(endings, np.int64, len(iris))
         self._entities = hashes.argsort().astype(np.int32)
         self._hashes = hashes[self._entities]
@@ -55,7 +49,7 @@ class Endings:
         for entity in self._entities[first:last].tolist():
             iri = self._iris.restore_key(entity)
             # "DC" is not the last part of "AC/DC".
-            if _split(iri)[1] == ending and title_of(iri) in (None, ending.replace("_", " ")):
+            if split_iri(iri)[1] == ending and title_of(iri) in (None, ending.replace("_", " ")):
                 yield entity, iri
 
 
@@ -67,8 +61,8 @@ def _may_be_of(curie: str, iri: str) -> bool:
     if not _NUMBER.fullmatch(local):
         return True
     known = scheme_of(curie)
-    namespace = unquote(_split(iri)[0])
-    words = _WORD.findall(f"{namespace} {_CAMEL_HUMP.sub(' ', namespace)}".lower())
+    namespace = unquote(split_iri(iri)[0])
+    words = _WORD.findall(f"{namespace} {without_humps(namespace)}".lower())
     return any(
         name in words or f"{name}s" in words for name in (known[0].words if known else [prefix.lower()])
     )

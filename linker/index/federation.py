@@ -27,10 +27,15 @@ class Federation:
     def of_format_1(cls, entities: Entities) -> Self:
         """That format merged nothing, and knew each entity's sources: the first stands for its KB."""
         names = [unquote(graph.rpartition(":")[2]) for graph in entities.source_graphs]
+        kb_of = entities.sources.values[entities.sources.offsets[:-1]]
+        if "" in names:  # the source of the names that redirects gave
+            last = entities.sources.values[entities.sources.offsets[1:] - 1]
+            kb_of = np.where(kb_of == names.index(""), last, kb_of)
+            names = [name or next(filter(None, names), "") for name in names]
         nothing = np.zeros(0, np.int32)
         return cls(
             Strings.of(names),
-            entities.sources.values[entities.sources.offsets[:-1]],
+            kb_of,
             np.zeros(len(names), np.int32),
             Ragged(np.zeros(len(entities) + 1, np.int64), nothing),
             Strings.of([]),

@@ -35,6 +35,7 @@ _GREEK_NAMES = (
 _SPELLED_OUT = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAMES.split(), strict=True))
 _MARKS = frozenset(_SPELLED_OUT.values())
 _TYPED_FOR = {name[0]: name for name in ("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "kappa")}
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _BRITISH = re.compile(r"[ao](?=e[^s])|(?<=..o)u(?=rs?$)")
 # "X" is left out: it is a letter far more often than a ten.
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8"}
@@ -59,6 +60,11 @@ def stem(word: str) -> str:
     if len(folded) > 3 and folded[-1] == "s" and folded[-2] not in "sui":
         return folded[:-3] + "y" if len(folded) > 5 and folded.endswith("ies") else folded[:-1]
     return _ROMAN.get(folded) or english()["plurals"].get(folded, folded)
+
+
+def without_humps(name: str) -> str:
+    """Return "Body Of Water" for BodyOfWater."""
+    return _HUMP.sub(" ", name)
 
 
 def is_mark(word_stem: str) -> bool:

@@ -87,7 +87,7 @@ def test_what_is_no_clear_identity_merges_nothing(kb, linker_of, links):
 @given(st.lists(st.integers(0, 3), min_size=12, max_size=12), st.lists(st.tuples(*[st.integers(0, 11)] * 2)))
 def test_no_chain_of_links_joins_two_entities_of_one_source(homes, links):
     homes, pairs = np.array(homes), sorted({pair for a, b in links if a != b for pair in ((a, b), (b, a))})
-    origins = Origins(Ragged(np.arange(13), homes), np.ones(12, bool), list("abcd"), homes)
+    origins = Origins(Ragged(np.arange(13), homes), homes, np.ones(12, bool), list("abcd"), homes)
 
     groups = _joined(*np.array(pairs, np.int64).reshape(-1, 2).T, origins)
 
@@ -146,3 +146,62 @@ def test_a_wiki_adds_its_redirects_and_text_to_a_kb_and_builds_alone(kb, linker_
     assert [meant(linker, "Hulma"), meant(linker, "Donau")] == ["dbr:Ulm", "dbr:Danube"]
     assert any("minster" in text for text in linker.index.entities.descriptions)
     assert meant(linker_of(remove="wiki.xml"), "Hulma") is None
+
+
+@pytest.mark.parametrize(
+    "triples",
+    [
+        "dbr:Zurigo dbo:wikiPageRedirects dbr:Z%C3%BCrich .",
+        "dbr:Z%C3%BCrich dbo:abstract 'A town.' ; skos:altLabel 'Zurigo' .",
+        "dbr:Z%C3%BCrich rdfs:label 'Zurigo' .",
+        "dbr:Z%C3%BCri dbo:wikiPageRedirects dbr:Zürich . dbr:Züri rdfs:label 'Zurigo' .",
+    ],
+)
+def test_an_iri_with_and_without_escapes_is_one_entity(kb, linker_of, meant, targets, triples):
+    linker = linker_of(kb("labels", "dbr:Zürich rdfs:label 'Zürich' ."), kb("more", triples))
+
+    assert targets(linker) == [meant(linker, "Zurigo")] == ["dbr:Zürich"]
+
+
+def test_a_third_source_that_names_both_twins_does_not_part_them(kb, linker_of, meant):
+    third = kb("third", "a:ulm skos:altLabel 'Olm' . b:ulm rdfs:label 'Hulm' ; skos:exactMatch a:ulm .")
+
+    linker = linker_of(kb("ours", OURS), kb("theirs", THEIRS), third)
+
+    assert [meant(linker, "Hulm"), meant(linker, "Hulma")] == ["a:ulm", "a:ulm"]
+
+
+def test_an_optional_redirect_leaves_an_entity_that_its_iri_names(kb, linker_of, meant):
+    optional = kb("more", "dbr:Ada_Quill dbo:wikiPageRedirects dbr:Quills . dbr:Quills rdfs:label 'Quills' .")
+
+    linker = linker_of(kb("types", "dbr:Ada_Quill a dbo:Person ."), optional=optional)
+
+    assert meant(linker, "Ada Quill") == "dbr:Ada_Quill"
+
+
+def test_two_vocabularies_of_one_stem_do_not_share_their_ids(linker_of, tmp_path):
+    (tmp_path / "terms.csv").write_text("id,name\n1,Tisane\n")
+    (tmp_path / "terms.tsv").write_text("id\tname\n1\tHammer\n")
+
+    with pytest.raises(InputError, match="rename one file"):
+        linker_of(tmp_path / "terms.csv", tmp_path / "terms.tsv")
+
+
+def test_a_folder_reports_what_was_not_read_and_is_removed_whole(kb, linker_of, tmp_path):
+    (folder := tmp_path / "dump").mkdir()
+    (folder / "terms.csv").write_text("id,name\n1,Tisane\n")
+    kb("dump/one", OURS), kb("dump/two", "a:iller rdfs:label 'Iller' .")
+
+    assert linker_of(folder, kb("theirs", THEIRS)).summary.passed_over == ["terms.csv"]
+    assert linker_of(remove="dump").summary.kbs == {"theirs.ttl": 3}
+
+
+@pytest.mark.parametrize("ending", ['"X"@en ;', '"""open'])
+def test_a_dumps_line_that_seems_to_lead_on_is_only_a_bad_line(linker_of, tmp_path, ending):
+    line = "<http://a.example/{}> <http://www.w3.org/2000/01/rdf-schema#label> {}\n".format
+    lines = [line(n, ending if n == 4 else f'"Alder {n}"@en .') for n in range(9)]
+    (tmp_path / "labels_en.ttl").write_text("".join(lines))
+
+    summary = linker_of(tmp_path / "labels_en.ttl").summary
+
+    assert (summary.entities, summary.skipped_lines) == (8, 1)

@@ -126,7 +126,7 @@ def test_wikidata_truthy(kb, linker_of, meant, targets):
     linker = linker_of(kb("truthy", triples), languages="en")
 
     assert targets(linker) == ["wd:Q1", "wd:Q5"]
-    assert meant(linker, "Ace", types="Q5") == meant(linker, "Ada Quill") == "wd:Q1"
+    assert meant(linker, "Ace", types="wd:Q5") == meant(linker, "Ada Quill") == "wd:Q1"
     assert linker.index.entities.number("http://www.wikidata.org/entity/Q9") is not None
 
 
@@ -178,6 +178,7 @@ def test_a_texts_organism_chooses_among_uniprots_namesakes(kb, linker_of, meant,
     )
     assert meant(linker, "Mice that lack [QLR] are pale.") == meant(linker, "QLR_MOUSE") == "protein:P2"
     assert meant(linker, "In rats, the [quill receptor] is large.") == "protein:P3"
+    assert meant(linker, "Human [quill receptor] was then expressed in mice.") == "protein:P1"
     assert "Binds ink." in list(linker.index.entities.descriptions)
 
 

@@ -1,25 +1,39 @@
 """Setting back the namesakes whose qualifier a passage does not have, where it has that of another."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from linker.index.arrays import Floats, Ragged, among, distinct, group_max, group_sum
+from linker.index.arrays import Bools, Floats, Ints, Ragged, among, distinct, group_max, group_sum
 from linker.index.qualifiers import Qualifiers, word_codes
 from linker.methods.auto.slate import Slate
 
 _LOG_ODDS = -3.0
 """The KB's profile vouches for this evidence, and the weights were trained without it."""
 _AS_SIMILAR = 0.05
+_WORDS_BESIDE = 2
 
 
 def qualifier_log_odds(slate: Slate, qualifiers: Qualifiers) -> Floats:
+    """A qualifier right beside the mention outranks one elsewhere in the passage."""
+    anywhere = (p.text.stems[slice(*p.text.words_of(p.start, p.end))] for p in slate.passages)
+    beside = (
+        [stem for span in form.spans for stem in passage.text.around(span.start, span.end, _WORDS_BESIDE)]
+        for passage in slate.passages
+        for form in passage.forms
+    )
+    is_behind = _outdone(slate, qualifiers, anywhere, slate.passage_of_row)
+    is_behind |= _outdone(slate, qualifiers, beside, slate.forms)
+    return _LOG_ODDS * is_behind
+
+
+def _outdone(slate: Slate, qualifiers: Qualifiers, texts: Iterable[list[str]], text_of_row: Ints) -> Bools:
     size, similarity = len(slate.entities), slate.columns["similarity"]
     rows, phrases = qualifiers.phrases.gather(slate.entities)
     owners, words = qualifiers.words.gather(phrases)
-    stems = (set(p.text.stems[slice(*p.text.words_of(p.start, p.end))]) for p in slate.passages)
-    written = Ragged.of_rows(list(map(word_codes, stems)))
+    written = Ragged.of_rows([word_codes(set(stems)) for stems in texts])
     present = distinct(written.owners().astype(np.int64) << 32 | written.values)
-    absent = ~among(present, slate.passage_of_row[rows[owners]] << 32 | words)
+    absent = ~among(present, text_of_row[rows[owners]] << 32 | words)
     is_met = group_max(rows, group_sum(owners, absent, len(rows)) == 0, size) > 0
-    is_unmet = (np.bincount(rows, minlength=size) > 0) & ~is_met
     has_met_rival = slate.highest(np.where(is_met, similarity, -1), floor=-1) > similarity - _AS_SIMILAR
-    return _LOG_ODDS * (is_unmet & has_met_rival)
+    return (np.bincount(rows, minlength=size) > 0) & ~is_met & has_met_rival

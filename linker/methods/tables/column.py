@@ -1,15 +1,15 @@
 """What a column says about each of its candidates: they tend to be of one kind, and to differ."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from kb_store.identifiers import split_iri
 from linker.index.arrays import Floats, Ints, among, group_max, group_sum, numbered
 from linker.index.index import Index
 from linker.index.traits import LABEL_WORD, NEIGHBOUR
-from linker.index.words import key_of
+from linker.index.words import key_of, without_humps
 from linker.methods.auto.links import Links
 from linker.methods.auto.slate import Slate
 from linker.methods.tables.classes import Classes
@@ -27,7 +27,6 @@ _HEADING_WORD = 1.5
 _UNTYPED = 0.2
 """An entity without a type pays this share of what one of the wrong type does."""
 _PRIOR_CELLS = 1.5
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +120,7 @@ class ColumnEvidence:
         size, vocabulary = len(self._slate.entities), index.kb_names.words
         rows, kinds = classes.of(self._slate.entities)
         found, places = numbered(kinds)
-        names = (_HUMP.sub(" ", re.split("[#/:]", iri)[-1]) for iri in index.entities.classes.take(found))
+        names = (without_humps(split_iri(iri)[1]) for iri in index.entities.classes.take(found))
         is_named = np.array([bool(words.intersection(key_of(name).split()[-1:])) for name in names], bool)
         known = np.array(sorted(vocabulary[word] for word in words if word in vocabulary), np.int64)
         is_left_out = among(known + index.traits.channel_starts[1], links.in_passage)
