@@ -16,7 +16,8 @@ from kb_store.progress import Progress, silent
 from linker.cli.options import link_options
 from linker.cli.output import STANDARD_INPUT, opened_output
 from linker.cli.progress import shown_progress
-from linker.cli.readable import readable_lines, table_findings, table_lines
+from linker.cli.readable import readable_lines, table_lines
+from linker.cli.tables import Tables, check_table_output, given_tables, link_tables
 from linker.documents.formats import (
     FORMAT_OF_SUFFIX,
     INPUT_FORMATS,
@@ -25,15 +26,11 @@ from linker.documents.formats import (
     TABLE_FORMAT_OF_SUFFIX,
     TABLE_FORMATS,
 )
-from sparql.errors import InputError
 
 if TYPE_CHECKING:
     from linker.api import Linker, LinkOptions
-    from linker.documents.tables.model import LinkedTable, Table
+    from linker.documents.tables.model import LinkedTable
     from linker.documents.writing import Result
-
-_Tables = dict[str, list[tuple["Table", list[int] | None]]]
-"""For each input that holds tables, those to link, each with its columns if any are named."""
 
 
 @click.command("link")
@@ -92,7 +89,7 @@ def command(
     from linker.documents.writing import write_documents, write_tables
 
     linker = Linker.open(directory)
-    tables = _read_tables(inputs, input_format, header, sheets, columns)
+    tables = given_tables(inputs, input_format, header, sheets, columns)
     output_format = output_format or _default_format(inputs, tables, input_format, output)
     with ExitStack() as stack:
         files = [
@@ -102,8 +99,8 @@ def command(
         ]
         out = stack.enter_context(opened_output(output, directory, files))
         if output_format in TABLE_FORMATS:
-            _check_table_output(inputs, tables, output_format, is_terminal=out.isatty())
-        linked = _link_tables(linker, tables, options, report=output_format != "text")
+            check_table_output(inputs, tables, output_format, is_terminal=out.isatty())
+        linked = link_tables(linker, tables, options, report=output_format != "text")
         results: Iterable[Result] = _in_order(linker, inputs, input_format, linked, options)
         progress: Progress = silent
         if not out.isatty():
@@ -123,34 +120,8 @@ def command(
             write_documents(results, output_format, out, progress)
 
 
-def _read_tables(
-    inputs: Sequence[str],
-    input_format: str | None,
-    header: str | None,
-    sheets: Sequence[str],
-    columns: Sequence[str],
-) -> _Tables:
-    from linker.cli.inputs import refuse_missing_file, tables_in
-    from linker.documents.tables.arguments import chosen_tables
-    from linker.documents.tables.reading import header_choice
-
-    tables: _Tables = {}
-    with shown_progress(quiet_start=True) as progress:
-        for given in dict.fromkeys(inputs):
-            refuse_missing_file(given)
-            progress("Reading")
-            if found := tables_in(given, input_format, header_choice(header)):
-                tables[given] = chosen_tables(found, sheets, columns)
-    if not tables and (columns or header or sheets):
-        raise InputError(
-            "--columns, --header and --sheet are for tables, and no input holds one. "
-            f"Leave them out, or name the table's format with --input-format: {', '.join(TABLE_FORMATS)}."
-        )
-    return tables
-
-
 def _default_format(
-    inputs: Sequence[str], tables: _Tables, input_format: str | None, output: Path | None
+    inputs: Sequence[str], tables: Tables, input_format: str | None, output: Path | None
 ) -> str:
     if output and (named := (FORMAT_OF_SUFFIX | TABLE_FORMAT_OF_SUFFIX).get(plain_suffix(output))):
         return named
@@ -165,36 +136,6 @@ def _default_format(
 
     formats = (input_format or (os.path.lexists(given) and format_of(Path(given))) for given in inputs)
     return "nif" if all(found in NIF_SYNTAXES for found in formats) else "jsonl"
-
-
-def _check_table_output(
-    inputs: Sequence[str], tables: _Tables, output_format: str, *, is_terminal: bool
-) -> None:
-    from linker.documents.tables.writing import check_capacity
-
-    if others := [given for given in inputs if given not in tables]:
-        raise InputError(
-            f"{others[0]!r} is not a table, and {output_format} holds only tables. Add --format jsonl or nif."
-        )
-    if is_terminal and output_format == "xlsx":
-        raise InputError("A workbook cannot be shown in a terminal. Add -o FILE.xlsx.")
-    check_capacity([table for each in tables.values() for table, _ in each], output_format)
-
-
-def _link_tables(
-    linker: "Linker", tables: _Tables, options: "LinkOptions", *, report: bool
-) -> dict[str, list["LinkedTable"]]:
-    with shown_progress(quiet_start=True) as progress:
-        linked = {
-            given: [
-                linker.link_table(table, columns, progress=progress, **options) for table, columns in each
-            ]
-            for given, each in tables.items()
-        }
-    if report:
-        for result in (result for each in linked.values() for result in each):
-            click.echo("\n".join(table_findings(result)), err=True)
-    return linked
 
 
 def _in_order(

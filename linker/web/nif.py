@@ -33,7 +33,7 @@ def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         body = _written(results, asked.output_format)
         receipts = linker.results.add(results) if asked.store else []
         return Response(
-            body, mimetype=asked.media_type, headers={"Vary": "Accept", **_storage_headers(receipts)}
+            body, mimetype=asked.media_type, headers={"Vary": "Accept", **storage_headers(receipts)}
         )
 
     return blueprint
@@ -56,7 +56,7 @@ def _written(results: list[LinkedDocument], output_format: str) -> bytes:
     return out.getvalue()
 
 
-def _storage_headers(receipts: list[Receipt]) -> dict[str, str]:
+def storage_headers(receipts: list[Receipt]) -> dict[str, str]:
     counts = Counter(receipt.outcome for receipt in receipts)
     headers = {
         "Doser-Storage": ", ".join(f"{outcome}={count}" for outcome, count in counts.items()) or "none"

@@ -53,23 +53,27 @@ def read_nif_request() -> NifRequest:
         documents = [text_document(documents[0].text, prefix=parameters.one("prefix"), scheme=scheme)]
     return NifRequest(
         documents,
-        link_options={
-            "method": parameters.one("method") or "auto",
-            "min_confidence": parameters.probability("min-confidence"),
-            "types": parameters.all("type"),
-            "sources": parameters.all("source"),
-            "explain": parameters.flag("explain", default=False),
-            "matcher": parameters.one("matcher"),
-            "matcher_over": parameters.one("matcher-over"),
-            "context_words": parameters.whole_number("context-words"),
-            "weighting": parameters.one("weighting"),
-            "name_query": parameters.one("name-query"),
-            "tau": parameters.whole_number("tau"),
-        },
+        link_options=link_options(parameters),
         store=parameters.flag("store", default=True) and request.method == "POST",
         output_format=output_format,
         media_type=media_type,
     )
+
+
+def link_options(parameters: NifParameters) -> LinkOptions:
+    return {
+        "method": parameters.one("method") or "auto",
+        "min_confidence": parameters.probability("min-confidence"),
+        "types": parameters.all("type"),
+        "sources": parameters.all("source"),
+        "explain": parameters.flag("explain", default=False),
+        "matcher": parameters.one("matcher"),
+        "matcher_over": parameters.one("matcher-over"),
+        "context_words": parameters.whole_number("context-words"),
+        "weighting": parameters.one("weighting"),
+        "name_query": parameters.one("name-query"),
+        "tau": parameters.whole_number("tau"),
+    }
 
 
 def _input(parameters: NifParameters) -> tuple[bytes, str]:
@@ -81,7 +85,7 @@ def _input(parameters: NifParameters) -> tuple[bytes, str]:
     if given:
         return given.encode(), "the parameter `input`"
     if body:
-        return _in_utf8(body), "the request body"
+        return in_utf8(body), "the request body"
     if request.mimetype == FORM and request.content_length:
         raise InputError(
             "The request has no input: its body was sent as a form, as curl -d does, without the field "
@@ -93,7 +97,7 @@ def _input(parameters: NifParameters) -> tuple[bytes, str]:
     )
 
 
-def _in_utf8(body: bytes) -> bytes:
+def in_utf8(body: bytes) -> bytes:
     charset = request.mimetype_params.get("charset", "utf-8").lower()
     if charset in ("utf-8", "utf8"):
         return body

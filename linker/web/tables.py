@@ -4,14 +4,13 @@ import reprlib
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import PurePath
-from urllib.parse import urlencode
 
-from flask import Blueprint, Response, current_app, request
+from flask import Blueprint, Response, request
 from werkzeug.datastructures import FileStorage, ImmutableMultiDict
 from werkzeug.exceptions import NotAcceptable, UnsupportedMediaType
 
 from kb_store.compression import decompressing, plain_name, plain_suffix, reporting_damage
-from linker.api import Linker, LinkOptions
+from linker.api import Linker
 from linker.documents.formats import TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
 from linker.documents.json_writing import write_objects
 from linker.documents.tables.arguments import chosen_tables
@@ -20,9 +19,9 @@ from linker.documents.tables.model import Table
 from linker.documents.tables.reading import header_choice, parse_tables
 from linker.documents.tables.writing import check_capacity
 from linker.documents.writing import write_tables
-from linker.web.nif import _storage_headers
+from linker.web.nif import storage_headers
 from linker.web.nif_parameters import KNOWN, LONG_NAMES, MULTIPART, NifParameters
-from linker.web.nif_request import FORMAT_OF_MEDIA_TYPE, _in_utf8, read_nif_request
+from linker.web.nif_request import FORMAT_OF_MEDIA_TYPE, in_utf8, link_options
 from sparql.errors import InputError
 from sparql.negotiation import negotiate
 from sparql.parameters import FORM, request_parameters
@@ -49,7 +48,7 @@ def table_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
     def link() -> Response:
         upload = _take_upload()
         parameters = _parameters()
-        options, store = _link_options(parameters), parameters.flag("store", default=False)
+        options, store = link_options(parameters), parameters.flag("store", default=False)
         input_format = parameters.choice("informat", TABLE_FORMATS) or _input_format(upload)
         media_type, output_format = _output(parameters, input_format)
         tables = _tables(upload, input_format, parameters)
@@ -68,7 +67,7 @@ def table_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
             # A page goes back with its scripts, which must not run as this server's own.
             "Content-Security-Policy": "sandbox",
             "Doser-Header-Row": ", ".join(str(table.header).lower() for table, _ in chosen[:100]),
-            **_storage_headers(linker.results.add(results) if store else []),
+            **storage_headers(linker.results.add(results) if store else []),
         }
         return Response(out.getvalue(), mimetype=media_type, headers=headers)
 
@@ -83,7 +82,7 @@ def _take_upload() -> FileStorage:
         )
     if request.mimetype != MULTIPART:
         is_text = TABLE_MEDIA_TYPES.get(request.mimetype) != "xlsx"
-        body = _in_utf8(request.get_data()) if is_text else request.get_data()
+        body = in_utf8(request.get_data()) if is_text else request.get_data()
         return FileStorage(BytesIO(body), content_type=request.mimetype)
     files = [file for _, file in request.files.items(multi=True)]
     if len(files) != 1:
@@ -98,15 +97,6 @@ def _parameters() -> NifParameters:
         if name not in PARAMETERS:
             raise InputError(f"The parameter {reprlib.repr(name)} is unknown. Use: {', '.join(PARAMETERS)}.")
     return NifParameters()
-
-
-def _link_options(parameters: NifParameters) -> LinkOptions:
-    """Read them as /nif does, so that both routes take the same."""
-    shared = [(name, value) for name in SHARED_WITH_NIF for value in parameters.all(name)]
-    query = urlencode([*shared, ("input", "-"), ("informat", "text"), ("outformat", "text")])
-    environ = {**request.environ, "REQUEST_METHOD": "GET", "QUERY_STRING": query}
-    with current_app.request_context(environ):
-        return read_nif_request().link_options
 
 
 def _input_format(upload: FileStorage) -> str:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rdflib import URIRef
 
 from linker import InputError, Linker, Mention, to_graph
-from linker.methods.names import METHODS
+from linker.methods.names import READY_METHODS as METHODS
 
 ID = "http://shop.example/id/"
 KB = "http://example.org/kb/"

@@ -1,0 +1,74 @@
+"""The part of `doser link` that is about tables."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from linker.cli.progress import shown_progress
+from linker.cli.readable import table_findings
+from linker.documents.formats import TABLE_FORMATS
+from sparql.errors import InputError
+
+if TYPE_CHECKING:
+    from linker.api import Linker, LinkOptions
+    from linker.documents.tables.model import LinkedTable, Table
+
+Tables = dict[str, list[tuple["Table", list[int] | None]]]
+"""For each input that holds tables, those to link, each with its columns if any are named."""
+
+
+def given_tables(
+    inputs: Sequence[str],
+    input_format: str | None,
+    header: str | None,
+    sheets: Sequence[str],
+    columns: Sequence[str],
+) -> Tables:
+    from linker.cli.inputs import refuse_missing_file, tables_in
+    from linker.documents.tables.arguments import chosen_tables
+    from linker.documents.tables.reading import header_choice
+
+    tables: Tables = {}
+    with shown_progress(quiet_start=True) as progress:
+        for given in dict.fromkeys(inputs):
+            refuse_missing_file(given)
+            progress("Reading")
+            if found := tables_in(given, input_format, header_choice(header)):
+                tables[given] = chosen_tables(found, sheets, columns)
+    if not tables and (columns or header or sheets):
+        raise InputError(
+            "--columns, --header and --sheet are for tables, and no input holds one. "
+            f"Leave them out, or name the table's format with --input-format: {', '.join(TABLE_FORMATS)}."
+        )
+    return tables
+
+
+def check_table_output(
+    inputs: Sequence[str], tables: Tables, output_format: str, *, is_terminal: bool
+) -> None:
+    from linker.documents.tables.writing import check_capacity
+
+    if others := [given for given in inputs if given not in tables]:
+        raise InputError(
+            f"{others[0]!r} is not a table, and {output_format} holds only tables. Add --format jsonl or nif."
+        )
+    if is_terminal and output_format == "xlsx":
+        raise InputError("A workbook cannot be shown in a terminal. Add -o FILE.xlsx.")
+    check_capacity([table for each in tables.values() for table, _ in each], output_format)
+
+
+def link_tables(
+    linker: "Linker", tables: Tables, options: "LinkOptions", *, report: bool
+) -> dict[str, list["LinkedTable"]]:
+    with shown_progress(quiet_start=True) as progress:
+        linked = {
+            given: [
+                linker.link_table(table, columns, progress=progress, **options) for table, columns in each
+            ]
+            for given, each in tables.items()
+        }
+    if report:
+        for result in (result for each in linked.values() for result in each):
+            click.echo("\n".join(table_findings(result)), err=True)
+    return linked
