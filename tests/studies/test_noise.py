@@ -61,9 +61,10 @@ def test_lost_edges_to_hubs_are_guessed_from_neighbouring_iris(build):
     clean = knowledge_of(build(genes(lambda n: n // 300)))
     noisy = with_noisy_relations(clean, 0.25, seed=0).entities
 
-    guessed = edges(with_gaps_filled(noisy)) - edges(noisy)
+    mended = edges(with_gaps_filled(noisy))
 
-    lost = edges(clean.entities) - edges(noisy)
+    guessed, lost = mended - edges(noisy), edges(clean.entities) - edges(noisy)
+    assert len(mended - edges(clean.entities)) < 0.8 * len(edges(noisy) - edges(clean.entities))
     assert len(guessed & lost) > 0.8 * len(lost)
     assert len(guessed - lost) < 0.05 * len(guessed)
     assert with_gaps_filled(clean.entities) is clean.entities
