@@ -58,6 +58,7 @@ class Workshop:
             for stage, name in self.manifest.stages.items()
             if stage.partition(":")[0] in _INPUT_STAGES
         }
+        self._read: set[tuple[File, ...]] = set()
         pool = folder / "stages"
         pool.mkdir(parents=True, exist_ok=True)
         for stage in pool.iterdir():
@@ -148,4 +149,8 @@ class Workshop:
             replace(self.manifest, methods=()).write(folder)
 
         folder = Stages(self._folder).folder("added", [self.inputs, list(map(str, sources))], copy)
-        return Linker.build(folder, sources, methods=method, progress=self._progress)
+        # Given again for each method, an endpoint would be read again.
+        unread = () if sources in self._read else sources
+        linker = Linker.build(folder, unread, methods=method, progress=self._progress)
+        self._read.add(sources)
+        return linker
