@@ -1,8 +1,9 @@
 import random
 
+import pandas
 import pytest
 
-from linker import Linker
+from linker import Linker, read_tables, to_dataframe, to_rows
 from linker.documents.tables.model import Table
 from linker.methods.tables import linking
 from linker.methods.tables.values import looks_like_a_name
@@ -124,3 +125,51 @@ def test_what_looks_like_a_name():
     others = ["12", "1,200.5", "45 %", "12 km", "2020-01-03", "3 May 1801", "x", "N/A", "https://a.example/b"]
 
     assert [text for text in names + others if looks_like_a_name(text)] == names
+
+
+def test_a_region_after_a_comma_or_in_brackets_is_context(lands):
+    rows = [["Name"], ["Quillton, Brevia"], ["Quillton (Ardia)"], ["Reedham, Ardia"]]
+
+    assert entities(lands.link_table(rows), 0) == ["quillB", "quillA", "reed"]
+
+
+def test_no_context_links_a_name_with_another_word_in_it(lands):
+    rows = [
+        ["Town", "Land"],
+        ["Reedham", "Ardia"],
+        ["Mount Blotwick", "Brevia"],
+        ["V?llum", "Corvia, Republic of"],
+    ]
+
+    assert entities(lands.link_table(rows), 0) == ["reed", None, "vellumTown"]
+
+
+def test_a_column_filled_in_every_other_row_is_found(lands, monkeypatch):
+    monkeypatch.setattr(linking, "_BLOCK_ROWS", 16)
+
+    result = lands.link_table([["No.", "Town"], *([n, "Reedham" * (n % 2)] for n in range(30))])
+
+    assert entities(result, 1) == ["reed"] * 15
+
+
+def test_a_named_index_is_a_column(lands):
+    frame = pandas.DataFrame({"Town": ["Reedham", "Mount Inkwell"], "Size": [1, 2]}).set_index("Town")
+
+    assert list(to_dataframe(lands.link_table(frame))["Town IRI"]) == [ID + "reed", ID + "ink"]
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("Reedham,mailto:a@b.example,Ann,1\nVellum,mailto:c@d.example,Bo,0\n", None),
+        ("Town,2019,2020\nReedham,2001,1990\nVellum,1950,2010\n", 0),
+    ],
+)
+def test_the_users_own_columns_stay_whatever_they_look_like(lands, tmp_path, text, header):
+    (tmp_path / "towns.csv").write_text(text)
+    (table,) = read_tables(tmp_path / "towns.csv", header=header if header is None else "auto")
+
+    rows = to_rows(lands.link_table(table, 0))
+
+    assert table.header == header
+    assert [",".join(row[:-3]) for row in rows] == text.splitlines()

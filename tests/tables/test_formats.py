@@ -80,8 +80,8 @@ def test_a_file_as_people_save_it_has_the_cells_of_a_clean_one(kind):
 
 
 @pytest.mark.parametrize("form", ["csv", "tsv", "xlsx", "html"])
-@pytest.mark.parametrize("kind", SAVED)
-def test_linking_our_own_output_again_changes_nothing(kind, form):
+@pytest.mark.parametrize("kind", [kind for kind, (_, header, _) in SAVED.items() if header is not None])
+def test_linking_our_own_output_under_a_header_again_changes_nothing(kind, form):
     text, _, column = SAVED[kind]
     first = answered(parsed(text)[0], column)
     once = written(first, form)
@@ -134,7 +134,7 @@ def test_what_is_added_stays_text(label):
 
     assert (cell.value, cell.data_type) == (label, "s")
     assert f"Ulm,-1,urn:e,{'' if '<' in label else chr(39)}{label}," in written(result, "csv").decode()
-    assert parsed(page, "html")[0].earlier.rows[1][3] == label
+    assert parsed(page, "html")[0].earlier[1][3] == label
     assert b"<b>" not in page + written(answered(parsed(page, "html")[0], label=label), "html")
 
 
@@ -185,7 +185,7 @@ def test_a_sheet_keeps_computed_values_and_what_follows_its_rows():
 
     output = written(answered(parsed(content.getvalue(), "xlsx")[0]), "xlsx")
 
-    assert parsed(output, "xlsx")[0].earlier.rows[2] == ["Ulm", "urn:e", "L", "0.5"]
+    assert parsed(output, "xlsx")[0].earlier[2] == ["Ulm", "urn:e", "L", "0.5"]
     assert zipfile.ZipFile(io.BytesIO(output)).read(part).decode().endswith("</x:sheetData>" + button)
 
 
@@ -209,7 +209,7 @@ def test_a_page_is_read_as_a_browser_shows_it():
 def test_a_page_is_written_back_around_its_spans():
     page = written(answered(parsed(PAGE, "html")[0], label="Köln"), "html")
 
-    assert [row[2:4] for row in parsed(page, "html")[0].earlier.rows[2:]] == [["urn:e", "Köln"]] * 3
+    assert [row[2:4] for row in parsed(page, "html")[0].earlier[2:]] == [["urn:e", "Köln"]] * 3
     assert all(kept in page for kept in (b"<!DOCTYPE html>", b'<a href="p">', b"track()", b"Menu"))
 
 

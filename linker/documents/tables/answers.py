@@ -1,15 +1,12 @@
 """The IRI, label and confidence columns: where they go, and how those of an earlier run are known."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from linker.documents.tables.model import EarlierAnswers, LinkedTable, Table
+from linker.documents.tables.model import LinkedTable, Table
 
 KINDS = ("IRI", "label", "confidence")
-_CONFIDENCE = re.compile(r"[01](?:[.,]\d{1,3})?")
-_IRI = re.compile(r"[A-Za-z][\w+.-]*:\S+")
 
 Value = str | float
 Additions = dict[int, dict[int, Value]]
@@ -29,20 +26,17 @@ def headed_answers(header: Sequence[str]) -> dict[str, int]:
 
 
 def set_aside_answers(table: Table) -> Table:
-    """Blank the columns that an earlier run added."""
-    if table.header is None:
-        starts = _trailing_answers(table)
-    else:
-        starts = list(headed_answers(table.rows[table.header]).values())
+    """Blank the columns that an earlier run added. Without headings, nothing tells them from the user's."""
+    starts = [] if table.header is None else list(headed_answers(table.rows[table.header]).values())
     if not starts:
         return table
     ours = {start + offset for start in starts for offset in range(3)}
     rows = [["" if column in ours else cell for column, cell in enumerate(row)] for row in table.rows]
-    return replace(table, rows=rows, earlier=EarlierAnswers(tuple(starts), table.rows))
+    return replace(table, rows=rows, earlier=table.rows)
 
 
 def given_rows(table: Table) -> Sequence[Sequence[str]]:
-    return table.earlier.rows if table.earlier else table.rows
+    return table.earlier or table.rows
 
 
 def additions(result: LinkedTable, min_width: int = 0) -> Additions:
@@ -50,9 +44,8 @@ def additions(result: LinkedTable, min_width: int = 0) -> Additions:
     table, rows = result.table, given_rows(result.table)
     added: Additions = {}
     if table.header is None:
-        end = max(_filled_width(table.rows), min_width if not table.earlier else 0)
+        end = max(_filled_width(table.rows), min_width)
         starts = {column.number: end + 3 * order for order, column in enumerate(result.columns)}
-        cleared = {*starts.values(), *(table.earlier.starts if table.earlier else ())}
     else:
         end, earlier = max(len(table.headings()), min_width), headed_answers(rows[table.header])
         starts, names = {}, _names(table)
@@ -61,8 +54,7 @@ def additions(result: LinkedTable, min_width: int = 0) -> Additions:
             start = starts[column.number] = earlier.get(name, end)
             end = max(end, start + 3)
             added.setdefault(table.header, {}).update(enumerate(_headings(name), start))
-        cleared = set(starts.values())
-    blank = dict.fromkeys((start + offset for start in sorted(cleared) for offset in range(3)), "")
+    blank = dict.fromkeys((start + offset for start in sorted(starts.values()) for offset in range(3)), "")
     added |= {row: dict(blank) for row in table.body() if blank and any(map(str.strip, rows[row]))}
     for cell in result.cells:
         if (link := cell.link).entity is not None:
@@ -92,17 +84,3 @@ def _filled_width(rows: Sequence[Sequence[str]]) -> int:
     for row in rows:
         width = next((end for end in range(len(row), width, -1) if row[end - 1].strip()), width)
     return width
-
-
-def _trailing_answers(table: Table) -> list[int]:
-    """Without headings, they are known by what they hold."""
-
-    def are_answers(start: int) -> bool:
-        threes = ([*table.rows[row][start : start + 3], "", ""][:3] for row in table.body())
-        return all(
-            _IRI.fullmatch(three[0]) and _CONFIDENCE.fullmatch(three[2]) for three in threes if any(three)
-        )
-
-    starts = range(_filled_width(table.rows) - 3, 0, -3)
-    count = next((count for count, start in enumerate(starts) if not are_answers(start)), len(starts))
-    return sorted(starts[:count])

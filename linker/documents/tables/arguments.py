@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -27,8 +27,7 @@ def as_table(given: Any) -> Table:
             )
         return first
     if hasattr(given, "columns") and hasattr(given, "itertuples"):
-        cells = given.astype(object).where(given.notna(), None).itertuples(index=False, name=None)
-        return set_aside_answers(Table([_texts(row) for row in (given.columns, *cells)], frame=given))
+        return set_aside_answers(Table([_texts(row) for row in _frame_rows(given)], frame=given))
     rows: list[Any] = list(given) if _is_row(given) else [None]
     if rows and all(isinstance(row, Mapping) for row in rows):
         keys = list(dict.fromkeys(key for row in rows for key in row))
@@ -39,6 +38,18 @@ def as_table(given: Any) -> Table:
             "or a list of rows under a header, such as [['City'], ['Ulm']]."
         )
     return set_aside_answers(Table([_texts(row) for row in rows]))
+
+
+def _frame_rows(frame: Any) -> Iterator[Sequence[Any]]:
+    """The named levels of its index follow its columns, which keep their numbers."""
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    headings = (
+        " ".join(map(str, name)).strip() if isinstance(name, tuple) else name for name in frame.columns
+    )
+    yield [*headings, *levels]
+    cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    labels = [frame.index.get_level_values(level).astype(object).fillna("") for level in levels]
+    yield from ([*row, *more] for row, *more in zip(cells, *labels, strict=True))
 
 
 def column_numbers(table: Table, columns: int | str | Iterable[int | str]) -> list[int]:

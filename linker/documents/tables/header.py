@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, pairwise
 from statistics import median_low
 
 from linker.documents.tables.answers import headed_answers
@@ -94,10 +94,18 @@ def _evidence(number: int, top: dict[int, _Row]) -> int:
     """Positive if the row looks like a header, negative if it looks like the rows below it."""
     row = top[number]
     below = [other for later, other in top.items() if later > number and other != row][:_ROWS_COMPARED]
+    if below and _counts_up(row) and not any(map(_counts_up, below)):
+        row = {column: cell for column, cell in row.items() if not cell.isdecimal()}
     return sum(
         _cell_evidence(cell, [other[column] for other in below if column in other])
         for column, cell in row.items()
     )
+
+
+def _counts_up(row: _Row) -> bool:
+    """Headings such as 2019, 2020, 2021 are numbers, and yet no sign of data."""
+    numbers = [int(cell) for cell in row.values() if cell.isdecimal() and len(cell) < 5]
+    return len(numbers) > 1 and all(later - earlier == 1 for earlier, later in pairwise(numbers))
 
 
 def _cell_evidence(cell: str, below: list[str]) -> int:

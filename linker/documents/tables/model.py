@@ -18,16 +18,6 @@ class TableFile:
 
 
 @dataclass(frozen=True, slots=True)
-class EarlierAnswers:
-    """The IRI, label and confidence columns that an earlier run added to a table."""
-
-    starts: tuple[int, ...]
-    """The first of each three."""
-    rows: Sequence[Sequence[str]]
-    """The table with them. In `Table.rows` they are blank, so that they are neither linked nor evidence."""
-
-
-@dataclass(frozen=True, slots=True)
 class Table:
     rows: Sequence[Sequence[str]]
     """All of them, with any title, the header and empty ones. They may differ in length."""
@@ -41,7 +31,8 @@ class Table:
     file: TableFile | None = field(default=None, compare=False, repr=False)
     frame: Any = field(default=None, compare=False, repr=False)
     """The caller's DataFrame, if it came as one."""
-    earlier: EarlierAnswers | None = field(default=None, compare=False, repr=False)
+    earlier: Sequence[Sequence[str]] | None = field(default=None, compare=False, repr=False)
+    """The rows with the answers of an earlier run. In `rows` those are blank, and so no evidence."""
 
     @property
     def place(self) -> str:

@@ -20,6 +20,11 @@ def matcher_of(index: Index, matching: Matching) -> ContextMatcher:
         case Topics() as topics:
             return ThematicMatcher(topics)
     corpus = " --corpus FILE" if matching.over == "contexts" and not len(index.precedents) else ""
+    if matching.over == "descriptions" and not len(index.entities.descriptions.utf8.values):
+        raise InputError(
+            f"This linker's KB has no descriptions for the {matching.name} matcher. "
+            "Add a source that has some, or a corpus and --matcher-over contexts."
+        )
     raise InputError(
         f"This linker has no {matching.name} matcher over {matching.over}. "
         f"Train it with: doser build DIR --matcher {matching.name} --matcher-over {matching.over}{corpus}"

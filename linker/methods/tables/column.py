@@ -16,6 +16,7 @@ from linker.methods.tables.classes import Classes
 
 # In log odds. No annotated tables were there to train on, so these are set by judgement: see docs/tables.md.
 _WRONG_TYPE = 9.0
+_WRONG_TYPE_BY_SIZE = 2.3
 _SHARED_NEIGHBOURS = 3.0
 _SHARED_WORDS = 3.0
 _COVERAGE = 1.5
@@ -27,6 +28,7 @@ _HEADING_WORD = 1.5
 _UNTYPED = 0.2
 """An entity without a type pays this share of what one of the wrong type does."""
 _PRIOR_CELLS = 1.5
+_MIXED_ONLY_IF_KNOWN = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,21 +87,27 @@ class ColumnEvidence:
         known = (plain.sum() - slate.total(plain)).clip(min=0)
         coverage = (known + _PRIOR_CELLS / 2) / (len(slate.keys) - 1 + _PRIOR_CELLS)
         doubt = _COVERAGE + _COVERAGE_FOR_NEAR_MATCH * (1 - columns["is_whole_name"])
+        # That no other cell has the class says more the more cells there are.
+        wrong_type = np.minimum(_WRONG_TYPE_BY_SIZE * np.log1p(others), _WRONG_TYPE)
         log_odds: Floats = (
-            trust * (_WRONG_TYPE * type_fit + shared)
+            wrong_type * type_fit
+            + trust * shared
             + doubt * np.log(coverage / _USUAL_COVERAGE)
             - _TAKEN * self._taken(chances)
         )
         return log_odds
 
     def _type_fit(self, chances: Floats, others: Floats) -> Floats:
-        """Return 0 for a candidate that has the column's usual classes, and down to -1 for one with none."""
+        """Return 0 for a candidate that has the column's usual classes, down to -1 in a uniform column."""
         types, size = self._types, len(chances)
         overall, shares = types.shares(chances, others)
         usual = float((types.weights * overall**2).sum())
         own = group_sum(types.rows, types.weights[types.things] * shares, size)
         is_typed = np.bincount(types.rows, minlength=size) > 0
-        fit: Floats = ((own - usual) / (usual + 0.3)).clip(max=0) * np.where(is_typed, 1, _UNTYPED)
+        # Chance matches are of all classes too, so a column counts as mixed only if nearly all of it links.
+        purity = usual / (types.weights @ overall + 1e-9)
+        purity = 1 - (1 - purity) * (chances.sum() / len(self._slate.keys)) ** _MIXED_ONLY_IF_KNOWN
+        fit: Floats = purity * ((own - usual) / (usual + 0.3)).clip(max=0) * np.where(is_typed, 1, _UNTYPED)
         return fit
 
     def _best_shared(self, sharing: _Sharing, chances: Floats, others: Floats) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import accumulate
+from random import Random
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from linker.methods.linking import Linking, Options
 from linker.methods.tables.classes import Classes
 from linker.methods.tables.findings import column_type, relations
 from linker.methods.tables.ranking import TableRanker
+from linker.methods.tables.rows import BETWEEN_CELLS
 from linker.methods.tables.values import looks_like_a_name
 
 _BLOCK_ROWS = 1000
@@ -24,7 +26,6 @@ _BLOCK_ROWS = 1000
 _LEAST_NAMES = 0.5
 _LEAST_LINKED = 0.25
 _LEAST_DISTINCT = 0.5
-_BETWEEN_CELLS = " | "
 
 _Rows = Sequence[Sequence[str]]
 _Links = dict[int, list[Link | None]]
@@ -48,7 +49,8 @@ class TableLinking:
         numbers = [row for row in table.body() if any(map(str.strip, table.rows[row]))]
         rows = [[*table.rows[row], *[""] * (len(headings) - len(table.rows[row]))] for row in numbers]
         count = -(-len(rows) // _BLOCK_ROWS)
-        sample = rows[:: count or 1]
+        # At random, because exports often repeat a pattern of rows.
+        sample = [rows[n] for n in sorted(Random(0).sample(range(len(rows)), min(len(rows), _BLOCK_ROWS)))]
         tried = sorted({*_with_names(sample, len(headings)), *(columns or ())})
         links = self._block(sample, headings, tried, options)
         found = _of_entities(sample, links)
@@ -102,9 +104,9 @@ class TableLinking:
         """The thesis's way (8.4.3): a row is a text, and its cells are the mentions."""
         documents = []
         for row in rows:
-            starts = [0, *accumulate(len(cell) + len(_BETWEEN_CELLS) for cell in row)]
+            starts = [0, *accumulate(len(cell) + len(BETWEEN_CELLS) for cell in row)]
             mentions = (Mention(starts[n], starts[n] + len(row[n])) for n in columns if row[n].strip())
-            documents.append(Document(_BETWEEN_CELLS.join(row), tuple(mentions)))
+            documents.append(Document(BETWEEN_CELLS.join(row), tuple(mentions)))
         links: _Links = {column: [] for column in columns}
         for row, result in zip(rows, self._linking.link(documents, options), strict=True):
             in_cells = (replace(link, start=0, end=len(link.surface)) for link in result)
@@ -121,14 +123,13 @@ def _with_names(rows: _Rows, width: int) -> list[int]:
 
 
 def _of_entities(rows: _Rows, links: _Links) -> list[int]:
-    """Keep the columns that the KB knows well, and in any case the one that the table is about."""
+    """Keep the columns that the KB knows well, and the one that the table is about."""
     known, subjects = [], []
     for column, found in links.items():
         sureness = {link.surface: link.confidence for link in found if link}
-        if sum(confidence >= 0.5 for confidence in sureness.values()) >= max(
-            _LEAST_LINKED * len(sureness), 1
-        ):
+        hits = sum(confidence >= 0.5 for confidence in sureness.values())
+        if hits and hits >= max(_LEAST_LINKED * len(sureness), min(2, len(sureness))):
             known.append(column)
         if len(sureness) > _LEAST_DISTINCT * len(rows):
-            subjects.append(column)
-    return sorted({*known, *subjects[:1]})
+            subjects.append((column, hits))
+    return sorted({*known, *(column for column, hits in subjects[:1] if hits or not known)})

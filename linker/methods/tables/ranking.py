@@ -16,13 +16,17 @@ from linker.methods.learning.features import probabilities
 from linker.methods.method import Ranking, Request
 from linker.methods.tables.classes import Classes
 from linker.methods.tables.column import ColumnEvidence
-from linker.methods.tables.rows import Cells, by_relations, by_words, row_passages
+from linker.methods.tables.rows import Cells, Named, by_neighbours, by_relations, by_words, row_passages
 from linker.methods.tables.values import CellRewriter, passage_of
 
-LEAST_CONFIDENCE = 0.4
+LEAST_CONFIDENCE = 0.5
 """Whole columns are of things that the KB lacks, so a doubtful link is more often wrong than in a text."""
 _WHOLE_LABEL = 1.0
+_CONFLICT = 2.0
+_RESPELT = 0.85
+"""From this edit similarity on, two names are one in two spellings."""
 _FINALISTS = 12
+_NAMESAKES = 60
 _COLUMN_ROUNDS = 3
 _ROW_ROUNDS = 2
 
@@ -41,10 +45,15 @@ class _Column:
             self.cells.table_rows, np.sum(list(self.log_odds.values()), axis=0), len(self.values)
         )
 
+    def weigh(self, kind: str, log_odds: Floats) -> None:
+        """No context makes Paul Brown into Peter Brown, who may well be of his class and his firm."""
+        conflicts = _conflicts(self.cells.slate)[self.cells.places]
+        self.log_odds[kind] = np.where(log_odds > 0, log_odds * (1 - conflicts), log_odds)
+
     def reconsider(self) -> None:
         places, size = self.cells.places, len(self.cells.slate.entities)
         of_values = group_sum(places, self.chances(), size) / np.bincount(places, minlength=size).clip(min=1)
-        self.log_odds["column"] = self.evidence.log_odds(of_values)[places]
+        self.weigh("column", self.evidence.log_odds(of_values)[places])
 
 
 class TableRanker:
@@ -58,9 +67,12 @@ class TableRanker:
         """Return for each of these columns a ranking for each row. Every row has a cell for each heading."""
         found = {n: self._column([row[n] for row in rows], headings[n], request) for n in numbers}
         columns = [column for column in found.values() if column]
-        passages = row_passages(rows)
-        for column in columns:
-            column.log_odds["row"] = by_words(column.cells, column.values, passages, self._index)
+        passages, named = row_passages(rows), Named.of(rows, self._index.kb_names)
+        for number, column in found.items():
+            if not column:
+                continue
+            by_edges = by_neighbours(column.cells, number, named, len(rows), self._index)
+            column.weigh("row", by_words(column.cells, column.values, passages, self._index) + by_edges)
             for _ in range(_COLUMN_ROUNDS):
                 column.reconsider()
         for _ in range(_ROW_ROUNDS if len(columns) > 1 else 0):
@@ -68,7 +80,7 @@ class TableRanker:
             for column, log_odds in zip(
                 columns, by_relations(cells, chances, len(rows), self._index), strict=True
             ):
-                column.log_odds["relations"] = log_odds
+                column.weigh("relations", log_odds)
                 column.reconsider()
         nothing = [Ranking((), ())] * len(rows)
         return {n: _rankings(column, request.explain) if column else nothing for n, column in found.items()}
@@ -84,22 +96,36 @@ class TableRanker:
         # A cell's brackets are tried without, but a label that has them too is the closer.
         keys = np.array([self._index.kb_names.keys.get(key, -2) for key in slate.keys])
         names += _WHOLE_LABEL * (self._index.traits.label_keys[slate.entities] == keys[slate.forms])
+        names -= _CONFLICT * _conflicts(slate)
         slate, names = self._finalists(slate, names, heading)
         values = np.array([forms.get(text, -1) for text in texts])
         starts = slate.forms.searchsorted(values)
         cells = Cells(slate, *spans(starts, slate.forms.searchsorted(values, side="right") - starts))
         evidence = ColumnEvidence(slate, heading, self._index, self._classes)
-        return _Column(
-            values, cells, evidence, {"name": names[cells.places], "heading": evidence.heading[cells.places]}
-        )
+        column = _Column(values, cells, evidence, {"name": names[cells.places]})
+        column.weigh("heading", evidence.heading[cells.places])
+        return column
 
     def _finalists(self, slate: Slate, names: Floats, heading: str) -> tuple[Slate, Floats]:
         """The column has a say already: its kind of thing may be the least known of many namesakes."""
         evidence = ColumnEvidence(slate, heading, self._index, self._classes)
         scores = names + evidence.heading
         scores += evidence.log_odds(probabilities(slate.forms, scores, len(slate.keys)))
-        kept = best_of_groups(slate.forms, scores, _FINALISTS)
+        # The row may yet choose any of the namesakes.
+        exact = (slate.columns["same_key"] > 0).nonzero()[0]
+        namesakes = exact[best_of_groups(slate.forms[exact], scores[exact], _NAMESAKES)]
+        kept = np.union1d(best_of_groups(slate.forms, scores, _FINALISTS), namesakes)
         return slate.take(kept), names[kept]
+
+
+def _conflicts(slate: Slate) -> Floats:
+    """Return how far each candidate's name has another word or number in place of the cell's, up to 1."""
+    columns = slate.columns
+    other_number = (columns["marks_added"] > 0.25) & (columns["marks_lost"] > 0.25)
+    conflicts: Floats = np.maximum(
+        1.5 * columns["conflict"] * (columns["edit"] < _RESPELT), other_number
+    ).clip(max=1)
+    return conflicts
 
 
 def _rankings(column: _Column, explain: bool) -> list[Ranking]:

@@ -1,28 +1,37 @@
 """What the rest of its row says about each candidate of a cell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from linker.candidates.passages import Passage
 from linker.index.arrays import Floats, Ints, Ragged, among, distinct, group_max, group_sum, numbered, spans
 from linker.index.index import Index
-from linker.index.lexicon import LONGEST_NAME
+from linker.index.lexicon import LONGEST_NAME, Lexicon
 from linker.index.text import Text
 from linker.index.traits import LABEL_WORD
+from linker.index.words import key_of
 from linker.methods.auto.context import description_overlap
 from linker.methods.auto.links import Links
 from linker.methods.auto.qualifying import qualifier_log_odds
 from linker.methods.auto.slate import Slate
 
+BETWEEN_CELLS = " | "
 # In log odds, set by judgement.
 _DESCRIPTION = 4.0
 _LABEL_WORDS = 4.0
+_UNRELATED = 4.5
 _ANY_EDGE = 2.0
 _SHARED_RELATION = 6.0
 _LEAST_CHANCE = 0.01
+_SENSES_OF_A_NAME = 8
+_NEIGHBOURS_READ = 40
+_BETWEEN_NAMES = re.compile(r"[,;()]")
 _MOST_PARTNERS = 12
 """The columns that are compared with one another: the work grows with the square of their number."""
 
@@ -43,7 +52,7 @@ class Cells:
 
 
 def row_passages(rows: Sequence[Sequence[str]]) -> list[Passage]:
-    texts = (" | ".join(cell[: 4 * LONGEST_NAME] for cell in row) for row in rows)
+    texts = (BETWEEN_CELLS.join(cell[: 4 * LONGEST_NAME] for cell in row) for row in rows)
     return [Passage(Text(text), 0, len(text), []) for text in texts]
 
 
@@ -63,6 +72,47 @@ def by_words(cells: Cells, values: Ints, passages: Sequence[Passage], index: Ind
     log_odds = _LABEL_WORDS * links.mean(among(written, links.in_passage) * 1.0)[:, LABEL_WORD]
     log_odds += _DESCRIPTION * np.sqrt(description_overlap(slate, index))
     return log_odds + qualifier_log_odds(slate, index.qualifiers) if index.qualifiers else log_odds
+
+
+class Named(NamedTuple):
+    """The entities that a row's cells name exactly, whole or between commas and brackets."""
+
+    codes: Ints
+    """row << 32 | entity, sorted."""
+    columns: Ints
+    """For each, the column whose cell begins with the name, or -1 if the name follows something."""
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]], names: Lexicon) -> Self:
+        @cache
+        def keys_in(cell: str) -> list[tuple[int, bool]]:
+            pieces = enumerate(map(key_of, _BETWEEN_NAMES.split(cell[:LONGEST_NAME])))
+            return [
+                (names.keys[key], not n) for n, key in pieces if key in names.keys and not key[0].isdigit()
+            ]
+
+        found = [
+            (number, column if is_first else -1, key)
+            for number, row in enumerate(rows)
+            for column, cell in enumerate(row)
+            for key, is_first in keys_in(cell)
+        ]
+        numbers, columns, keys = np.array(found, np.int64).reshape(-1, 3).T
+        owners, entities = names.senses.gather(keys, _SENSES_OF_A_NAME)
+        codes = numbers[owners] << 32 | entities
+        order = codes.argsort(kind="stable")
+        return cls(codes[order], columns[owners][order])
+
+
+def by_neighbours(cells: Cells, column: int, named: Named, size: int, index: Index) -> Floats:
+    """Set back the namesakes of a candidate that has an edge to something else in its row."""
+    owners, neighbours = index.entities.graph.gather(cells.entities, _NEIGHBOURS_READ)
+    is_named = among(named.codes[named.columns != column], cells.table_rows[owners] << 32 | neighbours)
+    related = group_sum(owners, is_named, len(cells.places)).clip(max=2)
+    closeness = cells.slate.columns["similarity"][cells.places].clip(0, 1) ** 6
+    best = group_max(cells.table_rows, related * closeness, size)[cells.table_rows]
+    log_odds: Floats = -_UNRELATED * (best - related).clip(0, 1)
+    return log_odds
 
 
 def by_relations(

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from itertools import product
 
 from linker.candidates.passages import Form, Passage, Span
 from linker.candidates.rewrites import Rewrite, Rewriter
 from linker.index.english import english
 from linker.index.lexicon import LONGEST_NAME
 from linker.index.text import Text
+from linker.index.words import key_of
 
 _FOOTNOTES = re.compile(r"\s*\[[^\[\]]{1,12}\]|[*†‡]+")
 _BRACKETED = re.compile(r"\s*[(\[][^()\[\]]*[)\]]?")
-_LOST_LETTER = re.compile(r"(?<=\w)[?\ufffd](?=\w)")
+_LOST_LETTER = re.compile(r"(?<=\w)[?\ufffd]")
 _SHORTENED = re.compile(r"\b([A-Z][A-Za-z]{1,3})\b\.?")
 _INVERTED = re.compile(r"([^,]+), *([^,]+)")
 _NO_NAME = re.compile(
@@ -43,13 +45,26 @@ class CellRewriter(Rewriter):
     def rewrites(self, passage: Passage, keys: list[str]) -> list[list[tuple[Rewrite, str]]]:
         return [self._of_cell(form.surface, key) for form, key in zip(passage.forms, keys, strict=True)]
 
+    def _restored(self, name: str) -> str:
+        """An export that lacked "ä" wrote "?". It was a vowel as a rule, and keys have no accents."""
+        pieces = _LOST_LETTER.split(name)
+        if not 1 < len(pieces) <= 3 or key_of(name) in self._names.keys:
+            return name
+        for vowels in product("eaoui", repeat=len(pieces) - 1):
+            guess = "".join(map(str.__add__, pieces, (*vowels, "")))
+            if key_of(_BRACKETED.sub("", guess)) in self._names.keys:
+                return guess
+        return "e".join(pieces)
+
     def _of_cell(self, value: str, key: str) -> list[tuple[Rewrite, str]]:
-        plain = _LOST_LETTER.sub("", _FOOTNOTES.sub("", value)).replace("&", " and ")
+        plain = self._restored(_FOOTNOTES.sub("", value)).replace("&", " and ")
         if " " in plain:  # alone, "MT" or "CO" is a code
             plain = _SHORTENED.sub(lambda word: english()["shortened"].get(word[1].lower(), word[0]), plain)
         bare = _BRACKETED.sub("", plain).strip() or plain
         names = [value, plain, bare]
         if inverted := _INVERTED.fullmatch(bare):
             names.append(f"{inverted[2]} {inverted[1]}")
+            if not any(key_of(name) in self._names.keys for name in names):  # as in "Houston, TX"
+                names.append(inverted[1])
         found = [(Rewrite.NONE, name) for name in dict.fromkeys(names)]
         return found + (self._without_context(value, key) if value[0].isupper() else [])
