@@ -53,3 +53,13 @@ def test_a_corpus_overrules_the_order(both, linker_of, meant, tmp_path):
 )
 def test_files_that_share_a_namespace_edges_or_entities_are_one_domain(kb, linker_of, more, count):
     assert linker_of(kb("planets", PLANETS), kb("more", more)).index.federation.domain_count() == count
+
+
+def test_a_corpus_about_one_kb_casts_no_doubt_on_another(both, linker_of, tmp_path):
+    line = '<e id="http://a.example/venus">Venus</e> rose over <e id="http://a.example/none">Zinc</e>.\n\n'
+    (tmp_path / "corpus.txt").write_text(line * 600)
+    before = both.link("Copper", [(0, 6)])[0]
+
+    after = linker_of(corpus=tmp_path / "corpus.txt").link("Copper", [(0, 6)])[0]
+
+    assert (after.entity, after.confidence) == (before.entity, pytest.approx(before.confidence, abs=0.02))

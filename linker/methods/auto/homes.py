@@ -18,7 +18,8 @@ _PREFERENCE = 4.5
 """The log odds of the first domain against the second."""
 _PRIOR_ANNOTATIONS = 20
 """A corpus of more than this has more say than the order of the KBs."""
-_MOST_TRUST = 0.98
+_LEAST_TAUGHT = 0.01
+"""A domain with less than this share of the corpus is not what the corpus is about."""
 _LARGEST_LEAD = 8.0
 _COVERAGE_WEIGHT = 7.0
 _ECHO_WEIGHT = 3.0
@@ -38,12 +39,14 @@ class Homes:
         count, known = index.federation.domain_count(), index.precedents
         by_order = (1.0 + np.arange(count)) ** -(_PREFERENCE / np.log(2))
         annotated = group_sum(self._domains(known.entities), known.entity_documents, count)
-        trust = min(annotated.sum() / (annotated.sum() + _PRIOR_ANNOTATIONS), _MOST_TRUST)
+        trust = annotated.sum() / (annotated.sum() + _PRIOR_ANNOTATIONS)
         shares = trust * annotated / max(annotated.sum(), 1) + (1 - trust) * by_order
-        self._log_prior = np.log(shares)
+        # A corpus may set a domain back no further than the order sets back any but the first.
+        self._log_prior = np.log(np.maximum(shares, by_order.clip(max=by_order[:2].min())))
         # Between two domains that the corpus has both, the fitted ranker chooses better.
         taught = annotated / (annotated + _PRIOR_ANNOTATIONS)
         self._say = 1 - np.outer(taught, taught)
+        self._is_untaught = (annotated < _LEAST_TAUGHT * annotated.sum()) * 1.0
         self._smallness = np.array([smallness(len(index.entities))])
         self._coverage = np.array([1 - index.traits.bare_share])
         if count > 1:
@@ -54,10 +57,11 @@ class Homes:
             self._coverage = group_sum(domains, has_edges, count) / sizes
 
     def settled(self, slate: Slate) -> Slate:
-        """Add `bias` and the features of an entity's whole domain, and drop the unlikely domains."""
+        """Add `bias`, `untaught` and the features of whole domains, and drop the unlikely domains."""
         domains = self._domains(slate.entities)
         bias = np.zeros(len(domains))
         slate.columns.update(bias=bias, smallness=self._smallness[domains], coverage=self._coverage[domains])
+        slate.columns["untaught"] = self._is_untaught[domains]
         if len(self._log_prior) == 1 or not len(domains):
             return slate
         is_free = np.array([form.given is None for passage in slate.passages for form in passage.forms])

@@ -9,6 +9,7 @@ from linker.methods.auto.coherence import Coherence
 from linker.methods.auto.context import context_columns
 from linker.methods.auto.features import FIRST_PASS, LATER_PASSES
 from linker.methods.auto.links import Links
+from linker.methods.auto.scoring import log_odds
 from linker.methods.auto.slate import Slate
 from linker.methods.learning.features import probabilities
 
@@ -27,7 +28,7 @@ class Passes:
         self._coherence: Coherence | None = None
 
     def score(self, network: Network) -> None:
-        scores = network.scores(self.features) + self.slate.columns["bias"]
+        scores = log_odds(self.slate, self.features, network)
         self.probabilities = probabilities(self.slate.forms, scores, len(self.slate.keys))
 
     def keep_finalists(self) -> Ints:

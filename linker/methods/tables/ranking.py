@@ -9,6 +9,7 @@ import numpy as np
 from linker.index.arrays import Floats, Ints, best_of_groups, group_sum, spans
 from linker.index.index import Index
 from linker.index.network import Ranker
+from linker.methods.auto import scoring
 from linker.methods.auto.features import FIRST_PASS
 from linker.methods.auto.naming import Naming
 from linker.methods.auto.slate import Slate
@@ -92,7 +93,7 @@ class TableRanker:
         slate = self._naming.slate([passage_of(heading, forms)], request.allowed)
         if not len(slate.entities):
             return None
-        names: Floats = self._network.scores(FIRST_PASS.matrix(slate.columns)) + slate.columns["bias"]
+        names = scoring.log_odds(slate, FIRST_PASS.matrix(slate.columns), self._network)
         # A cell's brackets are tried without, but a label that has them too is the closer.
         keys = np.array([self._index.kb_names.keys.get(key, -2) for key in slate.keys])
         names += _WHOLE_LABEL * (self._index.traits.label_keys[slate.entities] == keys[slate.forms])
