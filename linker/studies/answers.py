@@ -103,3 +103,11 @@ def about_best(table: Table) -> Iterator[str]:
     yield f"The best is {winner}."
     if level_with := [name for name in others if difference(best[winner], best[name]).low <= 0]:
         yield f"This gold cannot tell it from: {'; '.join(level_with)}."
+
+
+def about_embeddings(table: Table) -> Iterator[str]:
+    """A series is named for its method, then a comma, then its kind of embedding."""
+    for method in dict.fromkeys(series.partition(",")[0] for series in table):
+        yield " ".join(
+            about_best({name: row for name, row in table.items() if name.startswith(f"{method},")})
+        )

@@ -89,7 +89,9 @@ class Retraining:
                         for probe in self._probes(level, variant, _METHODS_WITH_VECTORS)
                     )
         lack = "" if self.workshop.manifest.summary.edges or self.workshop.corpora() else _NO_EDGES
-        return Design("Entity embeddings", "dimensions", probes, answers.about_best, built.dimensions, lack)
+        return Design(
+            "Entity embeddings", "dimensions", probes, answers.about_embeddings, built.dimensions, lack
+        )
 
     def _lack_of_corpus(self) -> str:
         if not self.workshop.corpora():

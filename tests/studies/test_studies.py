@@ -100,6 +100,7 @@ def test_embeddings_are_trained_by_architecture_dimension_and_walk(run):
         "doser-w2v, CBOW": [8, 64],
         "doser-w2v, DeepWalk": [64],
     }
+    assert finding.answers[0].startswith("The best is doser-w2v, ")
 
 
 def test_an_added_kb_leaves_the_linker_alone_and_its_name_stays_text(run, towns, turtle, folder):
