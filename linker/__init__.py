@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from linker.documents.tables.writing import to_dataframe, to_rows
     from linker.documents.writing import to_graph, write_documents, write_tables
     from linker.evaluation.scoring import evaluate
+    from linker.studies.running import study
     from sparql.errors import DoserError, InputError
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "evaluate",
     "read_documents",
     "read_tables",
+    "study",
     "to_dataframe",
     "to_graph",
     "to_rows",
@@ -48,6 +50,7 @@ _HOMES = (
     "linker.documents.writing",
     "linker.api",
     "linker.evaluation.scoring",
+    "linker.studies.running",
 )
 
 

@@ -8,19 +8,18 @@ from kb_store.layers import Layers
 from kb_store.progress import Progress
 from linker.building.arrivals import Arrivals
 from linker.building.implied import implied_sources
-from linker.building.indexing import build_index, build_models
+from linker.building.indexing import build_trained
 from linker.building.inputs import InputFile, Inputs, changes, examined, with_files, without
 from linker.building.kept import keep_corpora, keep_name_tables
 from linker.building.knowledge import build_entities
 from linker.building.manifest import Manifest
-from linker.building.matchers import build_matchers, check_texts
+from linker.building.matchers import check_texts
 from linker.building.order import Order
 from linker.building.origins import check_preferred
-from linker.building.ranking import build_ranking
 from linker.building.stages import Stages, workplace
 from linker.building.store import build_store, refuse_skipped_lines
 from linker.building.usage import Usage
-from linker.methods.names import CORPUS_METHODS, RANKING_METHODS
+from linker.methods.names import CORPUS_METHODS
 from sparql.errors import InputError
 
 
@@ -65,15 +64,12 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
         usage = Usage(knowledge.entities, corpora, tables, progress)
         changed = {kind: changes(files, inputs[kind]) for kind, files in _inputs(before).items()}
         optional = [source.name for source in manifest.sources if source.optional]
-        summary = replace(summary, inputs=changed, optional=optional, **usage.findings())
-        summary = replace(summary, passed_over=arrivals.passed_over())
+        summary = replace(
+            summary, inputs=changed, optional=optional, passed_over=arrivals.passed_over(), **usage.findings()
+        )
         for matching in order.matchings():
             check_texts(knowledge.entities, usage.corpus, matching)
-        index = build_index(stages, knowledge, usage, manifest, progress)
-        build_models(stages, index, usage, manifest, progress)
-        build_matchers(stages, knowledge.entities, usage.corpus, manifest, progress)
-        if set(manifest.methods) & set(RANKING_METHODS):
-            build_ranking(stages, index, usage, progress)
+        build_trained(stages, knowledge, usage, manifest, progress)
         replace(manifest, stages=stages.folders, summary=summary).write(stages.directory)
 
 
