@@ -6,21 +6,23 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from importlib.resources import as_file, files
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from kb_store.progress import Progress, silent
 from linker.building.manifest import MANIFEST, Manifest, Summary
 from linker.building.opening import open_index
 from linker.building.settings import Settings
 from linker.documents.model import Document, LinkedDocument, Mention
-from linker.documents.tables.arguments import as_table, column_numbers
 from linker.documents.tables.model import LinkedTable
 from linker.methods.linking import Linking, Options
-from linker.methods.tables.linking import TableLinking
 from linker.stored import StoredResults
 from sparql.errors import InputError
+
+if TYPE_CHECKING:
+    from linker.methods.tables.linking import TableLinking
 
 File = str | os.PathLike[str]
 _BATCH_LENGTH = 200_000
@@ -62,7 +64,7 @@ class Linker:
         self._version = self._current_version()
         self._manifest, self.index, models = open_index(Path(directory))
         self._linking = Linking(self.index, models)
-        self._tables = TableLinking(self.index, models, self._linking)
+        self._models = models
 
     @classmethod
     def open(cls, directory: File) -> Self:
@@ -175,9 +177,17 @@ class Linker:
         **options: Unpack[LinkOptions],
     ) -> LinkedTable:
         """Link a Table, a file, a DataFrame, or rows under a header. By default it finds the columns."""
+        from linker.documents.tables.arguments import as_table, column_numbers
+
         table = as_table(table)
         numbers = None if columns is None else column_numbers(table, columns)
         return self._tables.link(table, numbers, _checked(options), progress)
+
+    @cached_property
+    def _tables(self) -> "TableLinking":
+        from linker.methods.tables.linking import TableLinking
+
+        return TableLinking(self.index, self._models, self._linking)
 
     def _is_current(self) -> bool:
         return self._current_version() == self._version

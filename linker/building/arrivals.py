@@ -8,18 +8,33 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
+from kb_store.compression import open_stored
 from kb_store.progress import Progress
 from kb_store.readers.archives import is_archive
 from kb_store.readers.umls import table_and_part
 from kb_store.remote.downloading import Endpoint, download, is_begun
-from kb_store.sources import passed_over, source_files
-from linker.building.inputs import InputFile, digest_of, examined
+from kb_store.sources import passed_over, source_files, source_parts
+from linker.building.inputs import InputFile
 from linker.building.manifest import FORMAT, Manifest
 from linker.building.order import Order
 from linker.building.stages import DownloadStoppedError
 from sparql.errors import DoserError, InputError
 
 _URL = re.compile(r"(?i)[a-z][a-z0-9+.-]+://")
+
+
+def examined(path: Path, directory: Path, *, from_folder: bool = False) -> InputFile:
+    place = path.absolute().parent.resolve() / path.name
+    return InputFile(path.name, str(place), digest_of(path), os.path.relpath(place, directory), from_folder)
+
+
+def digest_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    for part in source_parts(path):
+        with open_stored(part) as content:
+            while block := content.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()
 
 
 def sources_of(

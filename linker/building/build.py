@@ -6,10 +6,10 @@ from pathlib import Path
 
 from kb_store.layers import Layers
 from kb_store.progress import Progress
-from linker.building.arrivals import Arrivals
+from linker.building.arrivals import Arrivals, examined
 from linker.building.implied import implied_sources
 from linker.building.indexing import build_trained
-from linker.building.inputs import InputFile, Inputs, changes, examined, with_files, without
+from linker.building.inputs import InputFile, Inputs, changes, with_files, without
 from linker.building.kept import keep_corpora, keep_name_tables
 from linker.building.knowledge import build_entities
 from linker.building.manifest import Manifest

@@ -1,14 +1,11 @@
 """The files that a linker is built from, and which of them a file given later stands for."""
 
-import hashlib
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from kb_store.compression import open_stored
-from kb_store.sources import source_parts
 from sparql.errors import InputError
 
 
@@ -48,20 +45,6 @@ def without(inputs: Inputs, names: Collection[str]) -> Inputs:
 
 def _is_below(path: Path, folder: str) -> bool:
     return path.parent.name == folder.rstrip("/") or path.parent == Path(folder).resolve()
-
-
-def examined(path: Path, directory: Path, *, from_folder: bool = False) -> InputFile:
-    place = path.absolute().parent.resolve() / path.name
-    return InputFile(path.name, str(place), digest_of(path), os.path.relpath(place, directory), from_folder)
-
-
-def digest_of(path: Path) -> str:
-    digest = hashlib.sha256()
-    for part in source_parts(path):
-        with open_stored(part) as content:
-            while block := content.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()
 
 
 def with_files(

@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from kb_store.sources import source_files
-from linker.building.arrivals import sources_of
-from linker.building.inputs import digest_of
+from linker.building.arrivals import digest_of, sources_of
 from linker.methods.names import CORPUS_METHODS, METHODS
 from linker.studies import answers
 from linker.studies.design import NO_CORPUS, Design, LackError, Probe

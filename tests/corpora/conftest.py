@@ -5,8 +5,8 @@ import pytest
 
 from kb_store.progress import silent
 from linker import Linker
+from linker.building.arrivals import examined
 from linker.building.implied import implied_sources
-from linker.building.inputs import examined
 from linker.building.kept import keep_corpora
 from linker.building.stages import Stages
 from linker.documents.reading import read_corpus
