@@ -3,7 +3,7 @@
 Two such KBs often hold the same thing with no link between them, and the ranker would take the one
 that says more about it. So the user's preferred KB comes first, where it has the name, unless another
 knows many more of the passage's names, or describes its entity in the passage's words.
-The weights were chosen on the train splits of geo-lgl and bio-ncbi-disease, each beside a general KB.
+docs/federation.md says how the weights were chosen.
 """
 
 import numpy as np
