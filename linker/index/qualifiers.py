@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from linker.index.arrays import Ints, Ragged
-from linker.index.words import checksum, key_of
+from linker.index.term_counts import coded
+from linker.index.words import key_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +23,5 @@ class Qualifiers:
         numbers: dict[str, int] = {}
         phrases = np.array([numbers.setdefault(key_of(text), len(numbers)) for text in texts], np.int64)
         has_words = phrases != numbers.get("", -1)
-        words = Ragged.of_rows([word_codes(key.split()) for key in numbers])
+        words = coded(key.split() for key in numbers)
         return cls(Ragged.of_pairs(entities[has_words], phrases[has_words], size), words)
-
-
-def word_codes(stems: Iterable[str]) -> list[int]:
-    return [checksum(stem) >> 1 for stem in stems]

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linker.index.arrays import Bools, Floats, Ints, Ragged, among, distinct, group_max, group_sum
-from linker.index.qualifiers import Qualifiers, word_codes
+from linker.index.arrays import Bools, Floats, Ints, among, distinct, group_max, group_sum
+from linker.index.qualifiers import Qualifiers
+from linker.index.term_counts import coded
 from linker.methods.auto.slate import Slate
 
 _LOG_ODDS = -3.0
@@ -31,7 +32,7 @@ def _outdone(slate: Slate, qualifiers: Qualifiers, texts: Iterable[list[str]], t
     size, similarity = len(slate.entities), slate.columns["similarity"]
     rows, phrases = qualifiers.phrases.gather(slate.entities)
     owners, words = qualifiers.words.gather(phrases)
-    written = Ragged.of_rows([word_codes(set(stems)) for stems in texts])
+    written = coded(texts)
     present = distinct(written.owners().astype(np.int64) << 32 | written.values)
     absent = ~among(present, text_of_row[rows[owners]] << 32 | words)
     is_met = group_max(rows, group_sum(owners, absent, len(rows)) == 0, size) > 0
