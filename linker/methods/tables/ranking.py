@@ -38,6 +38,8 @@ class _Column:
     """For each row, its form in the slate, or -1."""
     cells: Cells
     evidence: ColumnEvidence
+    conflicts: Floats
+    """For each entry of `cells`."""
     log_odds: dict[str, Floats] = field(default_factory=dict)
     """For each entry of `cells`, by kind of evidence."""
 
@@ -48,8 +50,7 @@ class _Column:
 
     def weigh(self, kind: str, log_odds: Floats) -> None:
         """No context makes Paul Brown into Peter Brown, who may well be of his class and his firm."""
-        conflicts = _conflicts(self.cells.slate)[self.cells.places]
-        self.log_odds[kind] = np.where(log_odds > 0, log_odds * (1 - conflicts), log_odds)
+        self.log_odds[kind] = np.where(log_odds > 0, log_odds * (1 - self.conflicts), log_odds)
 
     def reconsider(self) -> None:
         places, size = self.cells.places, len(self.cells.slate.entities)
@@ -103,7 +104,9 @@ class TableRanker:
         starts = slate.forms.searchsorted(values)
         cells = Cells(slate, *spans(starts, slate.forms.searchsorted(values, side="right") - starts))
         evidence = ColumnEvidence(slate, heading, self._index, self._classes)
-        column = _Column(values, cells, evidence, {"name": names[cells.places]})
+        column = _Column(
+            values, cells, evidence, _conflicts(slate)[cells.places], {"name": names[cells.places]}
+        )
         column.weigh("heading", evidence.heading[cells.places])
         return column
 
