@@ -25,8 +25,6 @@ from sparql.errors import InputError
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
 from sparql.query import Query
 
-__all__ = ["Answer", "QueryLimits", "Receipt", "StoredResults"]
-
 QUERY_PREFIXES = vocabulary.PREFIXES | {
     "csvw": vocabulary.CSVW,
     "owl": "http://www.w3.org/2002/07/owl#",

@@ -1,0 +1,59 @@
+"""Stored documents and tables as they are read back, with the user's corrections in place."""
+
+from dataclasses import dataclass, field
+
+from pyoxigraph import Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A line in the list of what is stored."""
+
+    key: str
+    revision: int
+    """Grows with every change to any document, so it orders the list."""
+    stamp: str
+    """Another one after every change to this document, a correction included."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredLink:
+    start: int
+    end: int
+    surface: str
+    entity: str | None
+    confidence: float
+    """1 for a correction, and for a link that came with the document."""
+    annotator: str | None
+    """The IRI of the method or of the user; None for a link that came with the document."""
+    corrected: bool
+
+
+@dataclass(frozen=True, slots=True)
+class StoredText:
+    """A document's text, or one cell of a table."""
+
+    context: str
+    text: str
+    links: tuple[StoredLink, ...]
+    cell: tuple[int, int] | None = None
+    """Row and column."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredDocument:
+    key: str
+    texts: tuple[StoredText, ...]
+    table_name: str | None
+    """None unless it is a table."""
+    triples: tuple[Triple, ...] = field(repr=False)
+    """The NIF that queries see."""
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A stored link that awaits review."""
+
+    key: str
+    text: StoredText
+    link: StoredLink
