@@ -9,6 +9,10 @@ class InputError(DoserError):
     """A file, request or argument is not what it should be."""
 
 
+class NotFoundError(InputError):
+    """Nothing is known by the name that was given."""
+
+
 class QueryError(InputError):
     """A query is not valid SPARQL, or asks for something that is refused."""
 
