@@ -3,9 +3,9 @@
 from flask import Blueprint, Flask, Response
 from werkzeug.exceptions import HTTPException
 
-from sparql.errors import BusyError, DoserError, InputError, QueryFormatError, QueryLimitError
+from sparql.errors import BusyError, DoserError, InputError, NotFoundError, QueryFormatError, QueryLimitError
 
-STATUSES = {QueryFormatError: 406, InputError: 400, QueryLimitError: 422, BusyError: 503}
+STATUSES = {QueryFormatError: 406, NotFoundError: 404, InputError: 400, QueryLimitError: 422, BusyError: 503}
 
 
 def refuse_in_plain_text(routes: Flask | Blueprint) -> None:
@@ -13,9 +13,14 @@ def refuse_in_plain_text(routes: Flask | Blueprint) -> None:
     routes.register_error_handler(HTTPException, _explain_status)
 
 
-def _explain_fault(error: DoserError) -> Response:
+def status_of(error: DoserError) -> tuple[int, list[tuple[str, str]]]:
+    """The status and the headers of the reply that reports `error`."""
     status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 500)
-    return _plain(str(error), status, [("Retry-After", "5")] if isinstance(error, BusyError) else [])
+    return status, [("Retry-After", "5")] if isinstance(error, BusyError) else []
+
+
+def _explain_fault(error: DoserError) -> Response:
+    return _plain(str(error), *status_of(error))
 
 
 def _explain_status(error: HTTPException) -> Response:

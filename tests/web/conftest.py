@@ -5,8 +5,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
@@ -21,6 +22,24 @@ from linker.web.app import create_app
 class Served:
     process: subprocess.Popen
     port: int
+    log: list = field(default_factory=list)
+    """The lines of standard error after the greeting, as they come."""
+    reader: threading.Thread | None = None
+
+    def read_log(self):
+        self.reader = threading.Thread(target=self.log.extend, args=[self.process.stderr], daemon=True)
+        self.reader.start()
+
+    def stop(self, signal_number=signal.SIGTERM):
+        """Return the exit status, once the log is complete."""
+        self.process.send_signal(signal_number)
+        return self.wait()
+
+    def wait(self):
+        status = self.process.wait(60)
+        if self.reader:
+            self.reader.join(60)
+        return status
 
     @property
     def url(self):
@@ -47,11 +66,11 @@ class Served:
         """The server has a process group of its own, which holds its workers and their queries too."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        self.wait()
 
 
 @contextmanager
-def serving(*arguments, **environment):
+def serving(*arguments, read_log=True, **environment):
     with subprocess.Popen(
         [Path(sys.executable).with_name("doser"), "serve", "--port", "0", *map(str, arguments)],
         stderr=subprocess.PIPE,
@@ -65,6 +84,8 @@ def serving(*arguments, **environment):
             address = re.search(r" at http://127\.0\.0\.1:(\d+)/", greeting)
             assert address, greeting
             served.port = int(address[1])
+            if read_log:
+                served.read_log()
             yield served
         finally:
             served.kill()

@@ -178,7 +178,5 @@ def test_the_sample_is_served_from_a_folder_that_a_stop_removes(serve, tmp_path)
     assert server.ask(f"[] itsrdf:taIdentRef <{KB}Waco>")
     assert list(tmp_path.iterdir())
 
-    server.process.send_signal(signal.SIGTERM)
-
-    assert (server.process.wait(60), server.process.stderr.read()) == (0, "")
+    assert server.stop(signal.SIGTERM) == 0
     assert not list(tmp_path.iterdir())
