@@ -22,6 +22,7 @@ from linker.stored import StoredResults
 from sparql.errors import InputError
 
 if TYPE_CHECKING:
+    from linker.browsing import KnowledgeBase
     from linker.methods.tables.linking import TableLinking
 
 File = str | os.PathLike[str]
@@ -143,7 +144,14 @@ class Linker:
     def results(self) -> StoredResults:
         """The stored documents: add to them, query them beside the KB, or export them."""
         manifest = self._manifest if self._is_current() else Manifest.read(self.directory)
-        return StoredResults(self.directory / "results", manifest.folder(self.directory, "store") / "store")
+        return StoredResults(self.directory / "results", self._kb_store(manifest), self.index.entities)
+
+    @cached_property
+    def kb(self) -> "KnowledgeBase":
+        """The knowledge base: look entities up, search them, and see their classes and edges."""
+        from linker.browsing import KnowledgeBase
+
+        return KnowledgeBase(self.index, self._kb_store(self._manifest))
 
     def latest(self) -> Self:
         """Return this linker, or a new one if its folder has been rebuilt."""
@@ -188,6 +196,9 @@ class Linker:
         from linker.methods.tables.linking import TableLinking
 
         return TableLinking(self.index, self._models, self._linking)
+
+    def _kb_store(self, manifest: Manifest) -> Path:
+        return manifest.folder(self.directory, "store") / "store"
 
     def _is_current(self) -> bool:
         return self._current_version() == self._version

@@ -28,6 +28,17 @@ class Classes:
         rarity: Floats = np.log(len(types) / sizes.clip(1, len(types)))
         return rarity
 
+    @cached_property
+    def sizes(self) -> Ints:
+        """For each class, the number of entities that have it or a subclass."""
+        types = self._entities.types
+        # Entities with the same types are counted together, known by a sum of random codes.
+        codes = np.random.default_rng(0).integers(1 << 63, size=len(self._lineages), dtype=np.uint64)
+        totals = np.append(np.uint64(0), codes[types.values].cumsum())
+        _, firsts, counts = np.unique(np.diff(totals[types.offsets]), return_index=True, return_counts=True)
+        owners, classes = self.of(firsts)
+        return group_sum(classes, counts[owners], len(codes)).astype(np.int64)
+
     def depth(self, classes: Ints) -> Ints:
         return self._lineages.lengths(classes)
 
