@@ -24,6 +24,7 @@ from sparql.errors import InputError
 if TYPE_CHECKING:
     from linker.browsing import KnowledgeBase
     from linker.methods.tables.linking import TableLinking
+    from linker.reconciliation import Reconciler
 
 File = str | os.PathLike[str]
 _BATCH_LENGTH = 200_000
@@ -144,7 +145,7 @@ class Linker:
     def results(self) -> StoredResults:
         """The stored documents: add to them, query them beside the KB, or export them."""
         manifest = self._manifest if self._is_current() else Manifest.read(self.directory)
-        return StoredResults(self.directory / "results", self._kb_store(manifest), self.index.entities)
+        return StoredResults(self.directory / "results", self._kb_store(manifest), self._linking.resolved)
 
     @cached_property
     def kb(self) -> "KnowledgeBase":
@@ -152,6 +153,13 @@ class Linker:
         from linker.browsing import KnowledgeBase
 
         return KnowledgeBase(self.index, self._kb_store(self._manifest))
+
+    @cached_property
+    def reconciler(self) -> "Reconciler":
+        """The Reconciliation Service API, apart from HTTP."""
+        from linker.reconciliation import Reconciler
+
+        return Reconciler(self.index, self._models.ranker, self.kb)
 
     def latest(self) -> Self:
         """Return this linker, or a new one if its folder has been rebuilt."""

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from kb_store.identifiers import iri_of, is_iri
 from linker.browsing.completion import Completion
 from linker.browsing.model import Edge, Entity, Term, Usage
+from linker.browsing.statements import Statements
 from linker.browsing.terms import Terms
 from linker.candidates.restriction import allowed_entities
 from linker.index.arrays import LOW, Ints, Strings, among, spans
@@ -25,14 +27,15 @@ class KnowledgeBase:
 
     def __init__(self, index: Index, kb_store: Path) -> None:
         self._index, self._entities = index, index.entities
-        self._terms = Terms(index.entities, kb_store)
+        self.statements = Statements(index, kb_store)
+        self.terms = Terms(index.entities, self.statements)
         self._classes = Classes(index.entities)
         self._completion = Completion(index)
-        self._allowed = lru_cache(maxsize=16)(lambda types: allowed_entities(index, types, ()))
+        self.of_types = lru_cache(maxsize=16)(lambda types: allowed_entities(index, types, ()))
 
     def entity(self, iri: str) -> Entity | None:
         number = self._entities.number(iri)
-        return None if number is None else self._entity(number)
+        return None if number is None else self.numbered(number)
 
     def label(self, iri: str) -> str | None:
         number = self._entities.number(iri)
@@ -40,18 +43,17 @@ class KnowledgeBase:
 
     def term(self, iri: str) -> Term:
         """Return a class or a predicate with the KB's label for it, or else one read from its IRI."""
-        return self._terms.term(iri)
+        return self.terms.term(iri)
 
     def search(self, text: str, *, types: str | Sequence[str] = (), limit: int = 10) -> list[Entity]:
         """Find entities by an IRI, a name, its start, its words or a misspelling. Exact names come first."""
         _check(limit)
-        allowed = self._allowed((types,) if isinstance(types, str) else tuple(types)) if types else None
+        allowed = self.of_types((types,) if isinstance(types, str) else tuple(types)) if types else None
         found = self._completion.entities(text, allowed, limit)
-        # Only what has a colon is tried as an id: "Paris" is a name, though some IRI may end with it.
-        number = self._entities.number(text.strip().strip("<>")) if ":" in text else None
+        number = self.identified(text)
         if number is not None and (allowed is None or allowed[number]):
             found = [number, *(other for other in found if other != number)]
-        return list(map(self._entity, found[:limit]))
+        return list(map(self.numbered, found[:limit]))
 
     def edges(self, iris: Iterable[str]) -> list[Edge]:
         """Return the KB's edges among these entities. Unknown IRIs have none."""
@@ -82,18 +84,10 @@ class KnowledgeBase:
     def examples(self, limit: int = 10) -> list[Entity]:
         """Return the best known entities."""
         _check(limit)
-        return list(map(self._entity, self._by_prominence[:limit].tolist()))
+        return list(map(self.numbered, self._by_prominence[:limit].tolist()))
 
-    @cached_property
-    def _by_prominence(self) -> Ints:
-        return np.argsort(-self._completion.prominence, kind="stable").astype(np.int32)
-
-    def _most_used(self, iris: Strings, counts: Ints, limit: int) -> list[Usage]:
-        _check(limit)
-        order = np.argsort(-counts, kind="stable")[:limit].tolist()
-        return [Usage(self.term(iris[number]), int(counts[number])) for number in order if counts[number]]
-
-    def _entity(self, number: int) -> Entity:
+    def numbered(self, number: int) -> Entity:
+        """Return the entity that has this number in the index."""
         entities, federation, types = self._entities, self._index.federation, self._entities.types[number]
         types = types[np.lexsort((-self._classes.depth(types), self._classes.sizes[types]))]
         # An entity's first name is its label.
@@ -107,6 +101,25 @@ class KnowledgeBase:
             federation.kbs[federation.kb_of[number]],
             tuple(federation.twin_iris.take(federation.twins[number])),
         )
+
+    def identified(self, text: str) -> int | None:
+        """Return the number of the entity whose IRI or CURIE a text is. "Paris" is a name, and no id."""
+        text = text.strip().removeprefix("<").removesuffix(">")
+        is_id = (
+            is_iri(text)
+            or iri_of(text)
+            or (":" in text and text.isprintable() and text in self._entities.iris)
+        )
+        return self._entities.number(text) if is_id else None
+
+    @cached_property
+    def _by_prominence(self) -> Ints:
+        return np.argsort(-self._completion.prominence, kind="stable").astype(np.int32)
+
+    def _most_used(self, iris: Strings, counts: Ints, limit: int) -> list[Usage]:
+        _check(limit)
+        order = np.argsort(-counts, kind="stable")[:limit].tolist()
+        return [Usage(self.term(iris[number]), int(counts[number])) for number in order if counts[number]]
 
 
 def _check(limit: int) -> None:

@@ -1,19 +1,19 @@
 """Readable labels for classes and predicates, which the index holds only by IRI."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property, lru_cache
-from pathlib import Path
 
-from pyoxigraph import Literal, NamedNode, Store
+from pyoxigraph import Literal, NamedNode
 
 from kb_store.identifiers import split_iri
 from kb_store.layers import shipped_profiles
-from kb_store.view import STORE_FAULTS
 from linker.browsing.model import Term
+from linker.browsing.statements import Statements, named_nodes
 from linker.index.entities import Entities
 from linker.index.words import without_humps
+from sparql.errors import StorageError
 
+_LABELS_READ = 1000
+_SCHEMA_NAMES = {"http://schema.org/name", "https://schema.org/name"}
 # Wikidata labels the property wd:P17, and states its facts with wdt:P17.
 _DIRECT_CLAIM, _PROPERTY = "http://www.wikidata.org/prop/direct/", "http://www.wikidata.org/entity/"
 
@@ -28,37 +28,35 @@ def spelt_out(iri: str) -> str:
 
 
 class Terms:
-    def __init__(self, entities: Entities, kb_store: Path) -> None:
-        self._entities, self._kb_store = entities, kb_store
-        self.term = lru_cache(maxsize=1 << 16)(self._term)
+    def __init__(self, entities: Entities, statements: Statements) -> None:
+        self._entities, self._statements = entities, statements
+        self.stated_label = lru_cache(maxsize=1 << 16)(self._stated_label)
 
-    def _term(self, iri: str) -> Term:
-        labelled = iri.replace(_DIRECT_CLAIM, _PROPERTY)
-        if (entity := self._entities.iris.get(labelled)) is not None:
-            return Term(iri, self._entities.labels[entity])
-        # A rebuild may have deleted the store, and a corpus may name a class by what is no IRI.
-        with suppress(ValueError, *STORE_FAULTS):
-            if labels := list(self._stated_labels(NamedNode(labelled))):
-                return Term(iri, min(labels, key=self._preference).value)
-        return Term(iri, spelt_out(iri))
+    def term(self, iri: str) -> Term:
+        return Term(iri, self.stated_label(iri) or spelt_out(iri))
 
-    def _stated_labels(self, node: NamedNode) -> Iterator[Literal]:
-        for quad in self._store.quads_for_pattern(node, None, None):
-            label = quad.object
-            if quad.predicate.value in self._labelling and isinstance(label, Literal) and label.value.strip():
-                yield label
+    def _stated_label(self, iri: str) -> str | None:
+        iri = iri.replace(_DIRECT_CLAIM, _PROPERTY)
+        if (entity := self._entities.iris.get(iri)) is not None:
+            return self._entities.labels[entity]
+        try:
+            quads = [
+                quad
+                for predicate in self._labelling
+                for quad in self._statements.about(named_nodes([iri]), predicate, _LABELS_READ)
+            ]
+        except StorageError:  # a rebuild has deleted the store, while the mapped index still answers
+            return None
+        labels = [quad.object for quad in quads if isinstance(quad.object, Literal)]
+        return min(labels, key=self._preference).value if labels else None
 
     def _preference(self, label: Literal) -> tuple[int, str]:
         """The language of most entities' labels, then none or English."""
-        languages = [*list(self._entities.languages)[:1], "", "en"]
-        return [*languages, label.language or ""].index(label.language or ""), label.value
+        languages = [self._entities.languages[0], "", "en", label.language or ""]
+        return languages.index(label.language or ""), label.value
 
     @cached_property
-    def _labelling(self) -> set[str]:
+    def _labelling(self) -> list[NamedNode]:
         roles = (pair for profile in shipped_profiles() for pair in profile.role_of_predicate.items())
-        return {predicate for predicate, role in roles if role == "label"}
-
-    @cached_property
-    def _store(self) -> Store:
-        """Nothing writes to a built store, and a look-up by subject is bounded, so it needs no process."""
-        return Store.read_only(str(self._kb_store))
+        stated = {predicate for predicate, role in roles if role == "label"} | _SCHEMA_NAMES
+        return [node for node in named_nodes(sorted(stated)) if self._statements.having(node, None, 1)]

@@ -9,23 +9,18 @@ import numpy as np
 from linker.index.arrays import Floats, Ints, best_of_groups, group_sum, spans
 from linker.index.index import Index
 from linker.index.network import Ranker
-from linker.methods.auto import scoring
-from linker.methods.auto.features import FIRST_PASS
 from linker.methods.auto.naming import Naming
 from linker.methods.auto.slate import Slate
 from linker.methods.learning.features import probabilities
 from linker.methods.method import Ranking, Request
 from linker.methods.tables.classes import Classes
 from linker.methods.tables.column import ColumnEvidence
+from linker.methods.tables.names import by_name, name_conflicts
 from linker.methods.tables.rows import Cells, Named, by_neighbours, by_relations, by_words, row_passages
 from linker.methods.tables.values import CellRewriter, passage_of
 
 LEAST_CONFIDENCE = 0.5
 """Whole columns are of things that the KB lacks, so a doubtful link is more often wrong than in a text."""
-_WHOLE_LABEL = 1.0
-_CONFLICT = 2.0
-_RESPELT = 0.85
-"""From this edit similarity on, two names are one in two spellings."""
 _FINALISTS = 12
 _NAMESAKES = 60
 _COLUMN_ROUNDS = 3
@@ -94,18 +89,13 @@ class TableRanker:
         slate = self._naming.slate([passage_of(heading, forms)], request.allowed)
         if not len(slate.entities):
             return None
-        names = scoring.log_odds(slate, FIRST_PASS.matrix(slate.columns), self._network)
-        # A cell's brackets are tried without, but a label that has them too is the closer.
-        keys = np.array([self._index.kb_names.keys.get(key, -2) for key in slate.keys])
-        names += _WHOLE_LABEL * (self._index.traits.label_keys[slate.entities] == keys[slate.forms])
-        names -= _CONFLICT * _conflicts(slate)
-        slate, names = self._finalists(slate, names, heading)
+        slate, names = self._finalists(slate, by_name(slate, self._index, self._network), heading)
         values = np.array([forms.get(text, -1) for text in texts])
         starts = slate.forms.searchsorted(values)
         cells = Cells(slate, *spans(starts, slate.forms.searchsorted(values, side="right") - starts))
         evidence = ColumnEvidence(slate, heading, self._index, self._classes)
         column = _Column(
-            values, cells, evidence, _conflicts(slate)[cells.places], {"name": names[cells.places]}
+            values, cells, evidence, name_conflicts(slate)[cells.places], {"name": names[cells.places]}
         )
         column.weigh("heading", evidence.heading[cells.places])
         return column
@@ -120,16 +110,6 @@ class TableRanker:
         namesakes = exact[best_of_groups(slate.forms[exact], scores[exact], _NAMESAKES)]
         kept = np.union1d(best_of_groups(slate.forms, scores, _FINALISTS), namesakes)
         return slate.take(kept), names[kept]
-
-
-def _conflicts(slate: Slate) -> Floats:
-    """Return how far each candidate's name has another word or number in place of the cell's, up to 1."""
-    columns = slate.columns
-    other_number = (columns["marks_added"] > 0.25) & (columns["marks_lost"] > 0.25)
-    conflicts: Floats = np.maximum(
-        1.5 * columns["conflict"] * (columns["edit"] < _RESPELT), other_number
-    ).clip(max=1)
-    return conflicts
 
 
 def _rankings(column: _Column, explain: bool) -> list[Ranking]:

@@ -1,0 +1,110 @@
+"""What clients send, and how much of it."""
+
+from collections.abc import Sized
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from sparql.errors import InputError
+
+MOST_QUERIES = 200
+MOST_IDS = 1000
+MOST_PROPERTIES = 50
+MOST_VALUES = 200
+"""Of all the properties of one query."""
+MOST_TYPES = 20
+MOST_CANDIDATES = 100
+
+_Message = TypeVar("_Message")
+
+
+class TooManyError(InputError):
+    """A request is past one of the limits."""
+
+
+class Reference(Struct, frozen=True):
+    id: str
+    name: str | None = None
+
+
+Value = str | int | float | bool | Reference
+
+
+class Property(Struct, frozen=True):
+    pid: str = ""
+    v: Value | list[Value | None] | None = None
+
+    @property
+    def values(self) -> list[Value]:
+        """Without the blank ones."""
+        given = self.v if isinstance(self.v, list) else [self.v]
+        return [value for value in given if value is not None and str(value).strip()]
+
+
+class Query(Struct, frozen=True):
+    query: str | None = None
+    type: str | list[str] | None = None
+    type_strict: Literal["any", "should", "all"] | None = None
+    limit: Annotated[int, Meta(ge=0)] | None = None
+    properties: list[Property] | None = None
+
+    @property
+    def name(self) -> str:
+        return " ".join((self.query or "").split())
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.type if isinstance(self.type, list) else [self.type]))
+
+    @property
+    def context(self) -> list[Property]:
+        return [given for given in self.properties or () if given.values]
+
+
+class Settings(Struct, frozen=True):
+    limit: Annotated[int, Meta(ge=0)] | Annotated[str, Meta(pattern=r"^[0-9]{0,9}$")] = 0
+    """The specification's own example sends this number as a string."""
+    language: str = ""
+
+
+class Column(Struct, frozen=True):
+    id: str
+    settings: Settings | None = None
+
+
+class Extension(Struct, frozen=True):
+    ids: list[str]
+    properties: list[Column]
+
+
+def read_queries(text: str) -> dict[str, Query]:
+    example = '{"q0": {"query": "Paris"}}'
+    batch = _read(text, dict[str, msgspec.Raw], "The field `queries`", example)
+    _at_most(MOST_QUERIES, batch, "The batch", "queries")
+    queries = {key: _read(raw, Query, f"Query {key!r}", '{"query": "Paris"}') for key, raw in batch.items()}
+    for key, query in queries.items():
+        values = [value for given in query.context for value in given.values]
+        _at_most(MOST_TYPES, query.types, f"Query {key!r}", "types")
+        _at_most(MOST_PROPERTIES, query.context, f"Query {key!r}", "properties")
+        _at_most(MOST_VALUES, values, f"Query {key!r}", "property values")
+    return queries
+
+
+def read_extension(text: str) -> Extension:
+    extension = _read(text, Extension, "The field `extend`", '{"ids": [IRI], "properties": [{"id": IRI}]}')
+    _at_most(MOST_IDS, extension.ids, "The field `extend`", "ids")
+    _at_most(MOST_PROPERTIES, extension.properties, "The field `extend`", "properties")
+    return extension
+
+
+def _read(text: str | msgspec.Raw, kind: type[_Message], place: str, example: str) -> _Message:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{place} cannot be read: {error}. Send JSON such as {example}.") from None
+
+
+def _at_most(limit: int, things: Sized, place: str, noun: str) -> None:
+    if len(things) > limit:
+        raise TooManyError(f"{place} has {len(things):,} {noun}. Send at most {limit:,} at a time.")
