@@ -1,14 +1,14 @@
 """doser serve"""
 
 import os
-from contextlib import nullcontext
+import signal
 from pathlib import Path
+from typing import Any
 
 import click
 
 from linker.cli.query import limit_options
-from linker.web.settings import MAX_BODY_MB, TOKEN_VARIABLE
-from sparql.errors import InputError
+from linker.web.settings import MAX_BODY_MB, STOP_SECONDS, TOKEN_VARIABLE
 from sparql.limits import QueryLimits
 
 
@@ -32,30 +32,56 @@ from sparql.limits import QueryLimits
     show_default=True,
     help="The largest request body.",
 )
+@click.option(
+    "--allow-origin",
+    "allowed_origins",
+    metavar="ORIGIN",
+    multiple=True,
+    help="Let this site's pages call the service, as pages on loopback may. May be repeated.",
+)
+@click.option(
+    "--public-url", metavar="URL", help="Behind a proxy: the address that callers use, with its path."
+)
+@click.option(
+    "--trust-proxy",
+    "trusted_proxies",
+    metavar="ADDRESS",
+    multiple=True,
+    help="Believe the X-Forwarded- headers from this IP address or network. May be repeated.",
+)
 @limit_options
 def command(
-    directory: Path | None, port: int, host: str, workers: int, max_body: float, limits: QueryLimits
+    directory: Path | None,
+    port: int,
+    host: str,
+    workers: int,
+    max_body: float,
+    limits: QueryLimits,
+    **reach: Any,
 ) -> None:
-    """Serve NIF linking and SPARQL over HTTP.
+    """Serve the page, linking and SPARQL over HTTP.
 
     Without DIR, serve the built-in sample, which forgets what it stored when it stops.
     """
-    from linker.api import Linker
-    from linker.web.access import is_loopback
-    from linker.web.app import create_app
-    from linker.web.sample import temporary_sample
-    from linker.web.server import Server, listen, url_of
+    from linker.web.exposure import Exposure
+    from linker.web.scratch import server_folder
 
     token = os.environ.get(TOKEN_VARIABLE, "").strip() or None
-    if token is None and not is_loopback(host):
-        raise InputError(
-            f"--host {host} lets other machines read and write. Set {TOKEN_VARIABLE} to a secret, "
-            "which callers then send as a bearer token."
-        )
-    with (
-        listen(host, port) as listener,
-        nullcontext(directory) if directory else temporary_sample() as folder,
-    ):
-        app = create_app(Linker.open(folder), limits=limits, max_body_mb=max_body, token=token)
-        greeting = f"Serving {directory or 'the built-in sample'} at {url_of(listener)} (Ctrl-C stops it)"
-        Server(app, listener, workers=workers, on_ready=lambda: click.echo(greeting, err=True)).run()
+    Exposure.of(token, host=host, **reach)  # refused before anything listens
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a stop during the start cleans up too
+    with server_folder() as scratch:
+        from linker.api import Linker
+        from linker.web.app import create_app
+        from linker.web.sample import build_sample
+        from linker.web.server import Server, listen, url_of
+
+        with listen(host, port) as listener:
+            linker = Linker.open(directory or build_sample(scratch / "sample"))
+            greeting = f"Serving {directory or 'the built-in sample'} at {url_of(listener)} (Ctrl-C stops it)"
+            Server(
+                create_app(linker, limits=limits, max_body_mb=max_body, token=token, **reach),
+                listener,
+                workers=workers,
+                stop_seconds=limits.seconds + STOP_SECONDS,
+                on_ready=lambda: click.echo(greeting, err=True),
+            ).run()

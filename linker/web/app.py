@@ -1,30 +1,28 @@
 """The Flask application."""
 
-from flask import Flask, Response
-from werkzeug.exceptions import ServiceUnavailable
+from collections.abc import Iterable
+
+from flask import Response
 
 from linker.api import Linker
-from linker.web.access import check_access
+from linker.web.access import guard_access
 from linker.web.body_limit import limit_body
+from linker.web.browser_policy import set_browser_policy
+from linker.web.current_linker import CurrentLinker
+from linker.web.exposure import Exposure
+from linker.web.lookup_key import lookup_urls, under_key
+from linker.web.monitoring import MonitoredFlask
 from linker.web.nif import nif_blueprint
+from linker.web.origins import refuse_foreign_pages
+from linker.web.page import page_blueprint
+from linker.web.proxy import behind_proxy
+from linker.web.reconciliation import reconciliation_blueprint
 from linker.web.settings import MAX_BODY_MB, MAX_PENDING_QUERIES
+from linker.web.spotlight import spotlight_blueprint
 from linker.web.tables import table_blueprint
 from sparql.endpoint import sparql_blueprint
-from sparql.errors import DoserError
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
 from sparql.refusals import refuse_in_plain_text
-
-ROUTES = """\
-DoSeR links text to an RDF knowledge base.
-
-POST      /nif        link the given spans, or find them if none is given; store the result
-POST      /nif/d2kb   link only the given spans
-POST      /nif/a2kb   find the spans, then link them
-GET       /nif?informat=text&input=...   link without storing
-POST      /table      link a CSV, TSV, xlsx or HTML table; store the result with ?store=true
-GET, POST /sparql     query the knowledge base and the stored results
-GET       /health     see that the service is up
-"""
 
 
 def create_app(
@@ -33,36 +31,40 @@ def create_app(
     limits: QueryLimits = DEFAULT_LIMITS,
     max_body_mb: float = MAX_BODY_MB,
     token: str | None = None,
-) -> Flask:
-    """Serve `linker`, and its successors after a rebuild. Without a token, only under a loopback name."""
-    app = Flask(__name__, static_folder=None)
+    allowed_origins: Iterable[str] = (),
+    public_url: str | None = None,
+    trusted_proxies: Iterable[str] = (),
+) -> MonitoredFlask:
+    """Serve `linker`, and its successors after a rebuild. The options are those of `doser serve`."""
+    exposure = Exposure.of(
+        token, allowed_origins=allowed_origins, public_url=public_url, trusted_proxies=trusted_proxies
+    )
+    app = MonitoredFlask(__name__)
+    app.wsgi_app = behind_proxy(under_key(app.wsgi_app), exposure)  # type: ignore[assignment]
     refuse_in_plain_text(app)
-    app.before_request(lambda: check_access(token))
+    set_browser_policy(app, exposure.allowed_origins)
+    refuse_foreign_pages(app, exposure.allowed_origins)
+    guard_access(app, exposure.token)
     limit_body(app, max_body_mb)
-
-    def current_linker() -> Linker:
-        nonlocal linker
-        try:
-            linker = linker.latest()
-        except DoserError as error:  # the folder is gone or damaged, which is no fault of the request
-            raise ServiceUnavailable(str(error)) from error
-        return linker
-
-    @app.after_request
-    def forbid_sniffing(response: Response) -> Response:
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        return response
-
-    @app.get("/")
-    def routes() -> Response:
-        return Response(ROUTES, mimetype="text/plain")
+    current_linker = CurrentLinker(linker, app.metrics)
 
     @app.get("/health")
     def health() -> dict[str, str | int]:
         return {"status": "ok", "entities": current_linker().summary.entities}
 
+    @app.get("/metrics")
+    def metrics() -> Response:
+        return app.metrics.report(current_linker)
+
+    @app.get("/lookup-urls")
+    def urls() -> dict[str, str]:
+        return lookup_urls(exposure.token)
+
+    app.register_blueprint(page_blueprint())
     app.register_blueprint(nif_blueprint(current_linker))
     app.register_blueprint(table_blueprint(current_linker))
+    app.register_blueprint(reconciliation_blueprint(current_linker))
+    app.register_blueprint(spotlight_blueprint(current_linker))
     app.register_blueprint(
         sparql_blueprint(
             lambda query: current_linker().results.run(query, limits=limits), max_pending=MAX_PENDING_QUERIES

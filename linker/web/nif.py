@@ -30,7 +30,7 @@ def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         documents = [_for_task(document, task) for document in asked.documents]
         results = list(linker.link_all(documents, **asked.link_options))
         # Written first: a request that ends in an error stores nothing.
-        body = _written(results, asked.output_format)
+        body = _written(linker.results.corrected(results) if asked.store else results, asked.output_format)
         receipts = linker.results.add(results) if asked.store else []
         return Response(
             body, mimetype=asked.media_type, headers={"Vary": "Accept", **storage_headers(receipts)}

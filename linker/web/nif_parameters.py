@@ -32,11 +32,11 @@ class NifParameters:
         for name, value in given:
             self._values.setdefault(LONG_NAMES.get(name, name), []).append(value)
 
-    def refuse_unknown(self) -> None:
+    def refuse_unknown(self, known: Collection[str] = KNOWN) -> None:
         """A misspelt `store=false` or `type` must not pass unnoticed."""
         for name in self._values:
-            if name not in KNOWN:
-                raise InputError(f"The parameter {reprlib.repr(name)} is unknown. Use: {', '.join(KNOWN)}.")
+            if name not in known:
+                raise InputError(f"The parameter {reprlib.repr(name)} is unknown. Use: {', '.join(known)}.")
 
     def all(self, name: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._values.get(name, ())))

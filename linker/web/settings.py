@@ -2,6 +2,10 @@
 
 MAX_BODY_MB = 10
 TOKEN_VARIABLE = "DOSER_TOKEN"
+METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+
+STOP_SECONDS = 30
+"""How long a stop waits for requests in flight, on top of the time limit of a query."""
 
 THREADS_PER_WORKER = 24
 MAX_PENDING_QUERIES = 16

@@ -57,11 +57,11 @@ def table_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         linker = current_linker()
         results = [linker.link_table(table, columns, **options) for table, columns in chosen]
         # Written first: a request that ends in an error stores nothing.
-        out = BytesIO()
+        shown, out = linker.results.corrected(results) if store else results, BytesIO()
         if output_format == "json":
-            write_objects([tables_object(results)], out)
+            write_objects([tables_object(shown)], out)
         else:
-            write_tables(results, output_format, out)
+            write_tables(shown, output_format, out)
         headers = {
             "Vary": "Accept",
             # A page goes back with its scripts, which must not run as this server's own.

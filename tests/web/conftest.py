@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 import pytest
@@ -71,13 +72,16 @@ class Served:
 
 @contextmanager
 def serving(*arguments, read_log=True, **environment):
-    with subprocess.Popen(
-        [Path(sys.executable).with_name("doser"), "serve", "--port", "0", *map(str, arguments)],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        env=os.environ | {"DOSER_TOKEN": ""} | environment,
-    ) as process:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        subprocess.Popen(
+            [Path(sys.executable).with_name("doser"), "serve", "--port", "0", *map(str, arguments)],
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            env=os.environ | {"DOSER_TOKEN": "", "TMPDIR": scratch} | environment,
+        ) as process,
+    ):
         served = Served(process, 0)
         try:
             greeting = process.stderr.readline()

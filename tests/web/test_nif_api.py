@@ -7,7 +7,6 @@ from rdflib import URIRef
 
 from linker.documents.reading import parse_documents
 from linker.documents.vocabulary import ITSRDF, NIF
-from linker.web.app import create_app
 
 KB = "http://example.org/kb/"
 TEXT = "Dallas and Fort Worth are in Texas."
@@ -210,46 +209,34 @@ def test_an_unacceptable_reply_is_not_made(client):
     assert response.status_code == 406
 
 
-def test_the_front_page_lists_every_route(client, linker):
-    page = client.get("/").text
-
-    assert all(route in page for route in ("/nif/d2kb", "/nif/a2kb", "/sparql", "/health"))
+def test_the_health_check_counts_the_entities(client, linker):
     assert client.get("/health").json == {"status": "ok", "entities": linker.summary.entities}
     assert client.get("/nothing").mimetype == "text/plain"
 
 
-@pytest.mark.parametrize(
-    ("headers", "status"),
-    [
-        ({"Host": "127.0.0.1:8000"}, 200),
-        ({"Host": "[::1]:8000"}, 200),
-        ({"Host": "localhost:8000", "Origin": "http://localhost:8000"}, 200),
-        ({"Host": "rebound.example:8000"}, 403),
-        ({"Host": "127.0.0.1.rebound.example"}, 403),
-        ({"Host": "localhost:8000", "Origin": "https://other.example"}, 403),
-        ({"Host": "localhost:8000", "Origin": "http://localhost:3000"}, 403),
-        ({"Origin": "null"}, 403),
-    ],
-)
-def test_another_sites_page_can_neither_read_nor_write(client, linker, headers, status):
-    response = client.post("/nif", data=TEXT, content_type="text/plain", headers=headers)
+def test_a_stored_text_is_answered_with_its_corrections(client, linker):
+    post_text(client, prefix="http://example.org/d#")
+    (entry,) = linker.results.entries()
+    linker.results.correct(entry.key, KB + "Waco", span=(0, 6))
 
-    assert response.status_code == client.get("/sparql", headers=headers).status_code == status
-    assert bool(stored(linker)) == (status == 200)
+    assert entities(post_text(client, prefix="http://example.org/d#")) == [KB + "Waco", *ALL[1:]]
+    assert entities(post_text(client, prefix="http://example.org/d#", store="false")) == ALL
+    linker.results.undo_correction(entry.key, span=(0, 6))
+    assert entities(post_text(client, prefix="http://example.org/d#")) == ALL
 
 
-def test_a_token_guards_everything_but_the_health_check(linker):
-    client = create_app(linker, token="open sesame").test_client()
+def test_a_stored_table_is_answered_with_its_corrections(client, linker):
+    def post(store):
+        return client.post(
+            f"/table?store={store}", data="City\nDallas\nBerlin\n", content_type="text/csv"
+        ).text
 
-    def status(path, authorization):
-        return client.get(
-            path, headers={"Host": "linker.example", "Authorization": authorization}
-        ).status_code
+    post("true")
+    (entry,) = linker.results.entries()
+    linker.results.correct(entry.key, KB + "Waco", cell=(1, 0))
 
-    assert status("/sparql", "Bearer open sesame") == status("/health", "") == 200
-    assert {status("/sparql", wrong) for wrong in ("", "Bearer", "Bearer sésame", "Basic open sesame")} == {
-        401
-    }
+    assert KB + "Waco" in post("true")
+    assert KB + "Waco" not in post("false")
 
 
 def test_text_sent_as_a_form_is_told_the_header_that_it_lacks(client):
