@@ -99,7 +99,7 @@ def test_a_server_that_always_fails_stops_the_run_soon(mock, answering, read, fa
 
 def test_a_server_that_stalls_gets_smaller_pages(mock, answering, read, graph_of, monkeypatch):
     truth, released = answering(KB), threading.Event()
-    monkeypatch.setattr("sparql.client.ANSWER_SECONDS", 1)
+    monkeypatch.setattr("sparql.connection.ANSWER_SECONDS", 1)
     server = mock(lambda call: ("LIMIT 200000" in call.query and released.wait(60), truth(call))[1])
     server.handle_error = lambda *_: None
 
