@@ -1,169 +1,189 @@
-"""The journal of stored documents. It is the truth; everything that queries read is made from it."""
+"""The journal of stored documents and corrections. It is the truth; what queries read is made from it."""
 
-import hashlib
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+import zlib
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple
 
-from sparql.errors import StorageError
-from sparql.locks import locked
+from kb_store.journal_file import connected, packed
+from kb_store.versions import START, Outcome, Position, Receipt, Recorded, Version
+from sparql.errors import NotFoundError
 
-FORMAT_VERSION = 1
-LOCK_WAIT_SECONDS = 120
-SCHEMA = f"""
-PRAGMA journal_mode = WAL;
-BEGIN IMMEDIATE;
-CREATE TABLE changes (revision INTEGER PRIMARY KEY, stamp TEXT NOT NULL);
-CREATE TABLE versions (
-    revision INTEGER PRIMARY KEY REFERENCES changes,
-    key TEXT NOT NULL,
-    text_digest TEXT NOT NULL,
-    digest TEXT NOT NULL,
-    context TEXT NOT NULL,
-    own_triples BLOB NOT NULL,
-    triples BLOB NOT NULL,
-    UNIQUE (key, text_digest)
-);
-CREATE INDEX versions_in_order ON versions (key, revision);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
+_ENTRIES = """
+SELECT key, revision, (
+    SELECT stamp FROM changes
+    WHERE revision = (SELECT max(revision) FROM versions AS part WHERE part.whole = versions.key)
+) FROM versions WHERE is_current AND key = whole
 """
-IS_CURRENT = "revision = (SELECT max(revision) FROM versions AS rival WHERE rival.key = versions.key)"
-
-Outcome = Literal["stored", "unchanged", "updated", "superseded"]
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
-    """One text under one key, with its annotations as N-Triples."""
-
-    key: str
-    text_digest: str
-    context: str
-    own_triples: bytes
-    """What queries see."""
-    triples: bytes
-    """What an export gives back."""
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(b"\n".join(sorted(self.triples.splitlines()))).hexdigest()
-
-
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    """What storing did: `updated` replaced the links of the same text, `superseded` another text."""
-
-    key: str
-    outcome: Outcome
-
-
-class Position(NamedTuple):
-    """A state of the journal. The stamp tells apart the histories of copies that have diverged."""
-
-    revision: int
-    stamp: str
-
-
-START = Position(0, "start")
+def not_stored(key: str) -> NotFoundError:
+    return NotFoundError(f"Nothing is stored under the key {key!r}. `doser list DIR` shows the keys.")
 
 
 class Journal:
     """Each call has its own connection, so one object may be shared by threads and across a fork."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
 
     def append(self, versions: Iterable[Version]) -> list[Receipt]:
         """Store all of the versions or none. They are on the disk when this returns."""
-        versions = list(versions)  # the caller may still be linking, which must not hold up other writers
-        with self._connect() as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            return [Receipt(version.key, _record(db, version)) for version in versions]
+        # The caller may still be linking. Neither that nor packing may hold up other writers.
+        rows = [(version, version.digest, _blobs(version)) for version in versions]
+        with self._writing() as db:
+            return [Receipt(row[0].key, _record(db, *row)) for row in rows]
+
+    def amend(self, key: str, withdrawn: Collection[int], correction: str | None) -> None:
+        """Withdraw some of a key's corrections, and add one."""
+        with self._writing() as db:
+            changed = db.execute(
+                "UPDATE versions SET revision = ?, least_confidence = iif(?, 0, least_confidence) "
+                "WHERE key = ? AND is_current",
+                (_new_revision(db), bool(withdrawn), key),
+            )
+            if not changed.rowcount:
+                raise not_stored(key)
+            db.executemany("DELETE FROM corrections WHERE number = ?", ((number,) for number in withdrawn))
+            if correction is not None:
+                db.execute("INSERT INTO corrections (key, content) VALUES (?, ?)", (key, correction))
+
+    def erase(self, wholes: Iterable[str]) -> None:
+        """Overwrite every version and correction of all of these keys, or of none."""
+        with self._writing() as db:
+            for whole in dict.fromkeys(wholes):
+                db.execute(
+                    "DELETE FROM corrections WHERE key IN (SELECT key FROM versions WHERE whole = ?)",
+                    (whole,),
+                )
+                if not db.execute("DELETE FROM versions WHERE whole = ?", (whole,)).rowcount:
+                    raise not_stored(whole)
+            db.execute("INSERT INTO erasures VALUES (?)", (_new_revision(db),))
+            db.commit()
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def position(self) -> Position:
-        with self._connect() as db:
+        with connected(self.path) as db:
             row = db.execute("SELECT revision, stamp FROM changes ORDER BY revision DESC LIMIT 1").fetchone()
         return Position(*row) if row else START
 
-    def has_passed(self, position: Position) -> bool:
-        with self._connect() as db:
-            row = db.execute("SELECT 1 FROM changes WHERE revision = ? AND stamp = ?", position).fetchone()
+    def follows_from(self, position: Position) -> bool:
+        """Whether `changes_since` leads from there to here: it was passed, and nothing was erased since."""
+        with connected(self.path) as db:
+            row = db.execute(
+                "SELECT 1 FROM changes WHERE revision = ? AND stamp = ? "
+                "AND NOT EXISTS (SELECT 1 FROM erasures WHERE erasures.revision > changes.revision)",
+                position,
+            ).fetchone()
         return row is not None or position == START
 
-    def changes_since(self, position: Position) -> Iterator[tuple[str, bytes]]:
-        """Yield the key and own triples of each document that is no longer as it was at `position`."""
-        with self._connect() as db:
-            yield from db.execute(
-                f"SELECT key, own_triples FROM versions WHERE revision > ? AND {IS_CURRENT}",
-                (position.revision,),
+    def changes_since(self, position: Position) -> Iterator[Recorded]:
+        """Yield each document that is no longer as it was at `position`."""
+        return self._read("revision > ? AND is_current", position.revision)
+
+    def versions(self, *, superseded_too: bool, whole: str | None = None) -> Generator[Recorded]:
+        """Yield the versions of everything, or of one key's parts, oldest first."""
+        if whole is None:
+            return self._read("is_current OR ? ORDER BY revision", superseded_too)
+        return self._read("whole = ? AND (is_current OR ?) ORDER BY id", whole, superseded_too)
+
+    def corrected(self) -> Iterator[Recorded]:
+        """Yield all versions of the keys that have corrections."""
+        return self._read("key IN (SELECT key FROM corrections) ORDER BY key, text_digest")
+
+    def corrections(self, keys: Iterable[str]) -> list[dict[int, str]]:
+        with connected(self.path) as db:
+            return [_corrections(db, key) for key in keys]
+
+    def all_corrections(self) -> Iterator[str]:
+        with connected(self.path) as db:
+            yield from (row[0] for row in db.execute("SELECT content FROM corrections ORDER BY number"))
+
+    def least_certain(self) -> Iterator[Recorded]:
+        return self._read("is_current AND least_confidence IS NOT NULL ORDER BY least_confidence")
+
+    def set_least_confidences(self, by_revision: dict[int, float | None]) -> None:
+        with self._writing() as db:
+            db.executemany(
+                "UPDATE versions SET least_confidence = ?2 WHERE revision = ?1", by_revision.items()
             )
 
-    def versions(self, *, superseded_too: bool) -> Iterator[tuple[Version, bool]]:
-        """Yield versions, oldest first, each with whether it is the current one of its key."""
-        with self._connect() as db:
-            for *fields, current in db.execute(
-                f"SELECT key, text_digest, context, own_triples, triples, {IS_CURRENT} AS is_current "
-                "FROM versions WHERE is_current OR ? ORDER BY revision",
-                (superseded_too,),
+    def entries(self, before: int | None) -> Iterator[tuple[str, int, str]]:
+        """Yield the key, revision and stamp of each whole, the last changed first."""
+        with connected(self.path) as db:
+            yield from db.execute(f"{_ENTRIES} AND revision < ? ORDER BY revision DESC", (before or 1 << 62,))
+
+    def entry(self, key: str) -> tuple[str, int, str] | None:
+        with connected(self.path) as db:
+            return next(db.execute(f"{_ENTRIES} AND key = ?", (key,)), None)
+
+    def count(self) -> int:
+        with connected(self.path) as db:
+            return int(
+                db.execute("SELECT count(*) FROM versions WHERE is_current AND key = whole").fetchone()[0]
+            )
+
+    def _read(self, condition: str, *values: object) -> Generator[Recorded]:
+        with connected(self.path) as db:
+            for revision, is_current, least, own, everything, key, whole, text_digest, context in db.execute(
+                "SELECT revision, is_current, least_confidence, own_triples, triples, "
+                f"key, whole, text_digest, context FROM versions WHERE {condition}",
+                values,
             ):
-                yield Version(*fields), bool(current)
+                own = zlib.decompress(own)
+                triples = own if everything is None else zlib.decompress(everything)
+                version = Version(key, whole, text_digest, context, own, triples, least)
+                yield Recorded(version, revision, bool(is_current), _corrections(db, key))
 
     @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(exist_ok=True)
-            with closing(sqlite3.connect(self._path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as db:
-                db.execute("PRAGMA synchronous = FULL")
-                self._check_format(db)
-                yield db
-        except (sqlite3.Error, OSError) as error:
-            raise StorageError(
-                f"The journal of stored results, {self._path}, cannot be used: {error}."
-            ) from error
-
-    def _check_format(self, db: sqlite3.Connection) -> None:
-        if _format_of(db) == 0:
-            # SQLite does not wait for its own lock while it switches to WAL.
-            with locked(self._path.parent):
-                if _format_of(db) == 0:
-                    db.executescript(SCHEMA)
-        if (found := _format_of(db)) != FORMAT_VERSION:
-            raise StorageError(
-                f"{self._path} has format {found}, and this release reads {FORMAT_VERSION}. Upgrade doser."
-            )
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with connected(self.path) as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
 
 
-def _format_of(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
+def _corrections(db: sqlite3.Connection, key: str) -> dict[int, str]:
+    return dict(db.execute("SELECT number, content FROM corrections WHERE key = ? ORDER BY number", (key,)))
 
 
-def _record(db: sqlite3.Connection, version: Version) -> Outcome:
+def _blobs(version: Version) -> tuple[bytes, bytes | None]:
+    return packed(version.own_triples), None if version.triples == version.own_triples else packed(
+        version.triples
+    )
+
+
+def _new_revision(db: sqlite3.Connection) -> int | None:
+    return db.execute("INSERT INTO changes (stamp) VALUES (?)", (secrets.token_hex(8),)).lastrowid
+
+
+def _record(
+    db: sqlite3.Connection, version: Version, digest: str, blobs: tuple[bytes, bytes | None]
+) -> Outcome:
+    key, text_digest = version.key, version.text_digest
     current = db.execute(
-        "SELECT text_digest, digest FROM versions WHERE key = ? ORDER BY revision DESC LIMIT 1",
-        (version.key,),
+        "SELECT text_digest, digest FROM versions WHERE key = ? AND is_current", (key,)
     ).fetchone()
-    digest = version.digest
-    if current == (version.text_digest, digest):
+    if current == (text_digest, digest):
         return "unchanged"
-    revision = db.execute("INSERT INTO changes (stamp) VALUES (?)", (secrets.token_hex(8),)).lastrowid
+    outcome: Outcome = (
+        "stored" if current is None else "updated" if current[0] == text_digest else "superseded"
+    )
+    if outcome == "superseded":
+        db.execute("UPDATE versions SET is_current = 0 WHERE key = ? AND is_current", (key,))
     # A text that comes back takes the place of its earlier version, so replaying a corpus adds no rows.
     db.execute(
-        "INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO versions VALUES (NULL, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?)",
         (
-            revision,
-            version.key,
-            version.text_digest,
+            _new_revision(db),
+            key,
+            version.whole,
+            version.least_confidence,
+            text_digest,
             digest,
             version.context,
-            version.own_triples,
-            version.triples,
+            *blobs,
         ),
     )
-    if current is None:
-        return "stored"
-    return "updated" if current[0] == version.text_digest else "superseded"
+    return outcome

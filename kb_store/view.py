@@ -6,16 +6,18 @@ takes the journal's news and is then renamed into place; a crash leaves at most 
 
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse
+from pyoxigraph import BlankNode, NamedNode, Quad, Store, Triple
 
 from kb_store.cloning import clone_store
-from kb_store.journal import START, Journal, Position
+from kb_store.journal import Journal
+from kb_store.versions import START, Position, Recorded
 from sparql.errors import StorageError
 from sparql.locks import locked
 
@@ -24,17 +26,21 @@ STORE_FAULTS = (OSError, RuntimeError)
 QUADS_PER_WRITE = 100_000
 COMMON_KEY = NamedNode("urn:doser:view")
 
+Reading = Callable[[Recorded], Iterable[Triple]]
+"""Gives what queries see of a version."""
+
 
 def document_graph(key: str) -> NamedNode:
     return NamedNode(f"urn:doser:document:{quote(key, safe=':/')}")
 
 
 class View:
-    def __init__(self, folder: Path, kb_store: Path, journal: Journal) -> None:
+    def __init__(self, folder: Path, kb_store: Path, journal: Journal, reading: Reading) -> None:
         self._folder = folder
         self._kb_store = kb_store
         self._kb_key = kb_store.parent.name
         self._journal = journal
+        self._reading = reading
 
     @contextmanager
     def snapshot(self, *, remake: bool = False) -> Iterator[Path]:
@@ -52,6 +58,20 @@ class View:
                     f"The view for queries, {self._folder}, cannot be made: {error}"
                 ) from error
             yield snapshot
+
+    def remove_outdated(self) -> None:
+        """Oxigraph never forgets a string, so a snapshot that held an erased document must go whole.
+
+        This waits for the queries that still read one.
+        """
+        if not self._folder.exists():
+            return
+        with locked(self._folder):
+            newest = self._newest()
+            outdated = [other for other in self._folder.iterdir() if not newest or other != newest[1]]
+        for other in outdated:
+            with suppress(FileNotFoundError, NotADirectoryError), locked(other):
+                shutil.rmtree(other)
 
     def _reach(self, wanted: Position, remake: bool) -> Path:
         newest = self._newest()
@@ -74,7 +94,7 @@ class View:
             match snapshot.name.rsplit(".", 2):
                 case [self._kb_key, revision, stamp] if revision.isdecimal():
                     snapshots.append((Position(int(revision), stamp), snapshot))
-        return max((found for found in snapshots if self._journal.has_passed(found[0])), default=None)
+        return max((found for found in snapshots if self._journal.follows_from(found[0])), default=None)
 
     def _advance(self, base: Path, since: Position) -> Path:
         # Read before the changes: a write that slips in between is merely applied again next time.
@@ -82,7 +102,8 @@ class View:
         draft = self._unused_name()
         clone_store(base, draft)
         if reached != since:
-            _replace_documents(draft, self._journal.changes_since(since))
+            changes = self._journal.changes_since(since)
+            _replace_documents(draft, ((each.version.key, self._reading(each)) for each in changes))
         for log in draft.glob("LOG.old.*"):  # RocksDB adds one at each opening, and every clone would copy it
             log.unlink()
         return draft.rename(self._folder / f"{self._kb_key}.{reached.revision}.{reached.stamp}")
@@ -97,7 +118,7 @@ class View:
                     shutil.rmtree(other)
 
 
-def _replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> None:
+def _replace_documents(folder: Path, documents: Iterable[tuple[str, Iterable[Triple]]]) -> None:
     """The store closes as this returns: pyoxigraph has no other way."""
     store = Store(folder)
 
@@ -106,8 +127,16 @@ def _replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> 
             graph = document_graph(key)
             if store.contains_named_graph(graph):
                 store.clear_graph(graph)
-            for triple in parse(triples, RdfFormat.N_TRIPLES, rename_blank_nodes=True):
-                yield Quad(triple.subject, triple.predicate, triple.object, graph)
+            # Two documents may have come with the same label for a blank node.
+            blanks: dict[object, BlankNode] = defaultdict(BlankNode)
+            for triple in triples:
+                subject, value = triple.subject, triple.object
+                yield Quad(
+                    blanks[subject] if isinstance(subject, BlankNode) else subject,
+                    triple.predicate,
+                    blanks[value] if isinstance(value, BlankNode) else value,
+                    graph,
+                )
 
     remaining = quads()
     while batch := list(islice(remaining, QUADS_PER_WRITE)):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from kb_store.progress import Progress, silent
+from kb_store.results import journal_in
 from linker.building.manifest import MANIFEST, Manifest, Summary
 from linker.building.opening import open_index
 from linker.building.settings import Settings
@@ -19,6 +20,7 @@ from linker.documents.model import Document, LinkedDocument, Mention
 from linker.documents.tables.model import LinkedTable
 from linker.methods.linking import Linking, Options
 from linker.stored import StoredResults
+from linker.stored.lessons import corrections_in
 from sparql.errors import InputError
 
 if TYPE_CHECKING:
@@ -98,7 +100,10 @@ class Linker:
         strict: bool = False,
         progress: Progress = silent,
     ) -> Self:
-        """Make a linker from files, folders or SPARQL endpoints, or change one. See `doser build --help`."""
+        """Make a linker from files, folders or SPARQL endpoints, or change one. See `doser build --help`.
+
+        Every build learns from the stored corrections, so `Linker.build(directory)` alone retrains on them.
+        """
         from linker.building.arrivals import sources_of
         from linker.building.build import build
         from linker.building.order import Order
@@ -125,6 +130,7 @@ class Linker:
             profile=None if profile is None else Path(profile),
             settings=settings,
             strict=strict,
+            corrections=corrections_in(journal_in(directory / "results")),
         )
         build(directory, order, progress)
         return cls(directory)

@@ -15,11 +15,13 @@ from kb_store.readers.umls import table_and_part
 from kb_store.remote.downloading import Endpoint, download, is_begun
 from kb_store.sources import passed_over, source_files, source_parts
 from linker.building.inputs import InputFile
-from linker.building.manifest import FORMAT, Manifest
+from linker.building.manifest import Manifest
 from linker.building.order import Order
 from linker.building.stages import DownloadStoppedError
 from sparql.errors import DoserError, InputError
 
+_READERS = "2"
+"""Changes when the readers make other triples of the same bytes."""
 _URL = re.compile(r"(?i)[a-z][a-z0-9+.-]+://")
 
 
@@ -109,7 +111,7 @@ class Arrivals:
 
     def _reading(self, file: InputFile) -> tuple[str, ...]:
         is_filtered = table_and_part(Path(file.path)) or is_archive(Path(file.path))
-        return (str(FORMAT), *(self.filters if is_filtered else ()))
+        return (_READERS, *(self.filters if is_filtered else ()))
 
     def passed_over(self) -> list[str]:
         taken = {Path(file.path) for file in self.sources()}

@@ -61,7 +61,7 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
             refuse_skipped_lines(store, given or manifest.sources)
         knowledge, summary = build_entities(stages, store, manifest, layers, progress)
         check_preferred(order.prefer, summary.kbs)
-        usage = Usage(knowledge.entities, corpora, tables, progress)
+        usage = Usage(knowledge.entities, corpora, tables, progress, corrections=order.corrections)
         changed = {kind: changes(files, inputs[kind]) for kind, files in _inputs(before).items()}
         optional = [source.name for source in manifest.sources if source.optional]
         summary = replace(

@@ -15,8 +15,10 @@ from linker.building.ranking import build_ranking
 from linker.building.stages import Stages
 from linker.building.usage import Usage
 from linker.index.context_vectors import ContextVectors
+from linker.index.corpus import annotated_names
 from linker.index.everyday import EverydayWords
 from linker.index.index import Index
+from linker.index.leanings import Leanings
 from linker.index.lexicon import Lexicon
 from linker.index.network import Models, shipped_weights
 from linker.index.precedents import Precedents
@@ -25,6 +27,7 @@ from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
 from linker.index.vectors import Vectors
 from linker.methods.adapting import adapted_to_kb, fitted_to_corpus
+from linker.methods.leaning import learn
 from linker.methods.names import RANKING_METHODS
 
 
@@ -33,13 +36,18 @@ def build_trained(
 ) -> None:
     """Make all that derives from the entities and the corpus, for the manifest's methods."""
     index = build_index(stages, knowledge, usage, manifest, progress)
-    build_models(stages, index, usage, manifest, progress)
+    models = build_models(stages, index, usage, manifest, progress)
+    if usage.reviewed:
+        inputs = [stages.keys("models", "adapted", "table"), usage.corrections.digest]
+        stages.arrays("leanings", inputs, Leanings, lambda: learn(usage.reviewed, index, models, progress))
     build_matchers(stages, knowledge.entities, usage.corpus, manifest, progress)
     if any(method in RANKING_METHODS for method in manifest.methods):
         build_ranking(stages, index, usage, progress)
 
 
-def build_models(stages: Stages, index: Index, usage: Usage, manifest: Manifest, progress: Progress) -> None:
+def build_models(
+    stages: Stages, index: Index, usage: Usage, manifest: Manifest, progress: Progress
+) -> Models:
     progress("Adapting the ranker to the KB")
     weights = shipped_weights()
     adapted = stages.arrays(
@@ -57,8 +65,9 @@ def build_models(stages: Stages, index: Index, usage: Usage, manifest: Manifest,
         # Where the KB's names were taken from the corpus, no fold is held out, and every name seems right.
         return replace(models, ranker=adapted.ranker) if manifest.is_corpus_alone() else models
 
-    if usage.corpora:
-        stages.arrays("models", stages.keys("adapted", "corpus", "table"), Models, fitted)
+    if not usage.corpora:
+        return adapted
+    return stages.arrays("models", stages.keys("adapted", "corpus", "table"), Models, fitted)
 
 
 def build_index(
@@ -76,8 +85,14 @@ def build_index(
         Lexicon,
         lambda: Lexicon.of(chain(knowledge.anchors.as_names(), usage.listed_names()), prominence),
     )
+    # A corrected document is annotated in part: it gives names and precedents, but fits no model.
+    corrected = [each.document for each in usage.reviewed]
+    with_corrections = [*with_corpus, usage.corrections.digest] if corrected else with_corpus
     annotated = stages.arrays(
-        "corpus_names", with_corpus, Lexicon, lambda: Lexicon.of(usage.annotated_names(), prominence)
+        "corpus_names",
+        with_corrections,
+        Lexicon,
+        lambda: Lexicon.of(chain(usage.annotated_names(), annotated_names(corrected)), prominence),
     )
     progress("Learning from the KB's synonyms and descriptions")
     thesaurus = stages.arrays("thesaurus", kb, Thesaurus, lambda: Thesaurus.of(names, domains))
@@ -99,7 +114,10 @@ def build_index(
             lambda: Qualifiers.of(phrases.texts, phrases.entities, len(entities)),
         )
     precedents = stages.arrays(
-        "precedents", with_corpus, Precedents, lambda: Precedents.of(usage.corpus, traits, everyday)
+        "precedents",
+        with_corrections,
+        Precedents,
+        lambda: Precedents.of([*usage.corpus, *corrected], traits, everyday),
     )
 
     walked = stages.arrays(

@@ -13,7 +13,7 @@ from kb_store.layers import Layers, shipped_texts
 from kb_store.progress import Progress
 from linker.building.domains import federation_of
 from linker.building.entities import number_entities, phrases_of, relations_of
-from linker.building.manifest import FORMAT, Manifest, Summary
+from linker.building.manifest import Manifest, Summary
 from linker.building.nodes import Nodes
 from linker.building.phrases import Phrases
 from linker.building.stages import Stages
@@ -26,6 +26,9 @@ from linker.index.relations import Relations
 _FINDINGS = "findings.json"
 _CLASSES_LISTED = 5
 _PHRASE_ROLES = ("anchor", "qualifier")
+
+_LAYOUT = 2
+"""Changes when the same store gives another stage of entities."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +57,7 @@ def build_entities(
         (folder / _FINDINGS).write_text(json.dumps(_findings(nodes, federation, layers)))
 
     inputs = [
-        FORMAT,
+        _LAYOUT,
         stages.keys("store"),
         [source.optional for source in manifest.loaded()],
         [*shipped_texts(), manifest.profile],

@@ -10,9 +10,9 @@ from linker.building.inputs import InputFile
 from linker.building.settings import Settings
 from sparql.errors import InputError, StorageError
 
-FORMAT = 2
-_FORMATS_READ = (1, FORMAT)
-"""Format 1 lacks the fields that came with federation, whose defaults fit it."""
+FORMAT = 3
+_FORMATS_READ = (1, 2, FORMAT)
+"""Format 1 lacks the fields of federation, and format 2 those of corrections. Their defaults fit."""
 MANIFEST = "manifest.json"
 
 
@@ -53,6 +53,9 @@ class Summary:
     listed_names: int = 0
     documents: int = 0
     annotations: int = 0
+    corrections: int = 0
+    """Those that it learned from."""
+    corrections_digest: str = ""
     unknown_iris: int = 0
     """Annotations and listed names whose entity the KB lacks."""
     unknown_examples: list[str] = field(default_factory=list)

@@ -7,6 +7,7 @@ from pathlib import Path
 from kb_store.compression import open_binary
 from kb_store.languages import chosen_language
 from kb_store.remote.downloading import Endpoint
+from linker.building.corrections import Corrections
 from linker.building.manifest import Manifest
 from linker.building.settings import Settings
 from linker.documents.decoding import decode
@@ -37,6 +38,7 @@ class Order:
     profile: Path | None
     settings: Settings | None
     strict: bool
+    corrections: Corrections
 
     def __post_init__(self) -> None:
         for method in self.methods:

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from kb_store.progress import Progress, silent
+from linker.building.corrections import NO_CORRECTIONS, Corrections
 from linker.building.kept import PAGES, Census, rows
 from linker.documents.model import Document, Mention
 from linker.index.corpus import Annotated, name_entries, resolve
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
+from linker.methods.leaning import Reviewed
 from sparql.errors import InputError
 
 MOST_TEXT_HELD = 20_000_000
@@ -29,6 +31,11 @@ class Usage:
     name_tables: Sequence[Path]
     progress: Progress = silent
     most_text: int = MOST_TEXT_HELD
+    corrections: Corrections = NO_CORRECTIONS
+
+    @cached_property
+    def reviewed(self) -> list[Reviewed]:
+        return list(self.corrections.reviewed(self.entities))
 
     @cached_property
     def _census(self) -> Census:
@@ -86,6 +93,8 @@ class Usage:
         return {
             "documents": self._census.documents,
             "annotations": self._census.annotations.total(),
+            "corrections": sum(len(each.document.annotations) for each in self.reviewed),
+            "corrections_digest": self.corrections.digest,
             "listed_names": listed_names,
             "unknown_iris": unknown.total(),
             "unknown_examples": [identifier for identifier, _ in unknown.most_common(_EXAMPLES_KEPT)],

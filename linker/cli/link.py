@@ -110,12 +110,16 @@ def command(
             # All are read before any is stored, so that bad input stores nothing.
             results = list(results)
             _store(linker, results, progress)
+            results = linker.results.corrected(results)
         if output_format == "text":
             for result in results:
                 lines = table_lines(result) if isinstance(result, LinkedTable) else readable_lines(result)
                 out.writelines(f"{line}\n".encode() for line in lines)
         elif output_format in TABLE_FORMATS:
-            write_tables([table for each in linked.values() for table in each], output_format, out, progress)
+            answered = [table for each in linked.values() for table in each]
+            write_tables(
+                linker.results.corrected(answered) if store else answered, output_format, out, progress
+            )
         else:
             write_documents(results, output_format, out, progress)
 

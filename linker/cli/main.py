@@ -8,7 +8,19 @@ import click
 
 from sparql.errors import DoserError
 
-_COMMANDS = ("demo", "fetch", "build", "link", "evaluate", "study", "query", "export", "serve")
+_COMMANDS = (
+    "demo",
+    "fetch",
+    "build",
+    "link",
+    "evaluate",
+    "study",
+    "query",
+    "list",
+    "export",
+    "delete",
+    "serve",
+)
 
 
 class _Commands(click.Group):

@@ -46,6 +46,8 @@ def described(summary: Summary) -> str:
         rows["blank nodes"] = f"{summary.named_blank_nodes:,} have a name but no IRI, and are no link targets"
     if summary.documents:
         rows["corpus"] = f"{summary.documents:,} documents, {summary.annotations:,} annotations"
+    if summary.corrections:
+        rows["corrections"] = f"{summary.corrections:,} were learned from"
     if summary.unknown_iris:
         examples = ", ".join(summary.unknown_examples)
         rows["not in the KB"] = f"{summary.unknown_iris:,} annotations or names, such as {examples}"

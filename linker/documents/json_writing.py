@@ -41,6 +41,7 @@ def with_answer(given: dict[str, object], link: Link, label_key: str = "label") 
     further = {
         "entity_source": link.source,
         "entity_twins": list(link.twins) or None,
+        "corrected": link.corrected or None,
         "ranking": None if link.ranking is None else list(map(_candidate, link.ranking)),
     }
     for key, value in further.items():

@@ -98,6 +98,8 @@ class Link:
     """The KB that the entity's IRI is from, as the build's summary names it."""
     twins: tuple[str, ...] = ()
     """The entity's IRIs in other KBs."""
+    corrected: bool = False
+    """Whether this is the user's correction of a stored link."""
 
 
 @dataclass(frozen=True, slots=True)

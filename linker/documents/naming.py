@@ -13,6 +13,9 @@ from linker.documents.model import Document
 from sparql.errors import InputError
 
 DOCUMENT_NAMESPACE = "urn:doser:document:"
+ANNOTATOR_NAMESPACE = "urn:doser:annotator:"
+USER = "user"
+"""The annotator of corrections."""
 NIL_NAMESPACE = "http://aksw.org/notInWiki/"
 
 _NIL_MARKS = ("/notInWiki/", "/unknown_entity/")
@@ -72,7 +75,7 @@ def is_nil(iri: str) -> bool:
 
 
 def annotator_node(method: str) -> NamedNode:
-    return NamedNode("urn:doser:annotator:" + escape(method))
+    return NamedNode(ANNOTATOR_NAMESPACE + escape(method))
 
 
 def _context_hash(text: str, start: int, end: int) -> str:
@@ -105,6 +108,14 @@ def prefix_and_scheme(document: Document) -> tuple[str, str]:
             return inside(context), "RFC5147String"
         return key, "RFC5147String" if context.startswith("char=", len(key)) else "OffsetBasedString"
     return document.iri_prefix or _prefix_from_id(document), document.iri_scheme
+
+
+def key_of(document: Document) -> str:
+    """The document's identity: another text stored under the same key supersedes this one."""
+    if document.nif is not None:
+        return document.nif.key
+    prefix, scheme = prefix_and_scheme(document)
+    return without_offsets(prefix + URI_SCHEMES[scheme](document.text, 0, len(document.text)))
 
 
 def _prefix_from_id(document: Document) -> str:

@@ -29,7 +29,7 @@ def nif_answer(result: LinkedDocument) -> NifAnswer:
     for mention, link in zip(given, result.links, strict=True):
         draft.add_link(link, mention)
     return NifAnswer(
-        key=document.nif.key if document.nif else naming.without_offsets(draft.context.value),
+        key=naming.key_of(document),
         context=draft.context,
         own_triples=[triple for triples in draft.graph.triples.values() for triple in triples],
         other_triples=document.nif.other_triples if document.nif else (),
@@ -108,7 +108,11 @@ class _Draft:
                 self.graph.add_if_missing(node, v.TA_SOURCE, Literal(link.source))
         elif link.confidence > 0:
             self.graph.add(node, v.REJECTED_CONFIDENCE, _double(link.confidence))
-        self.graph.add(node, v.TA_ANNOTATORS_REF, self.annotator)
+        self.graph.add(
+            node,
+            v.TA_ANNOTATORS_REF,
+            naming.annotator_node(naming.USER) if link.corrected else self.annotator,
+        )
         for rank, candidate in enumerate(link.ranking or (), start=1):
             self._add_rival(node, rank, candidate)
 

@@ -1,17 +1,17 @@
 """A linked document or table as the results journal keeps it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
 from kb_store.progress import Progress, silent
 from linker.documents import vocabulary as v
-from linker.documents.model import LinkedDocument
+from linker.documents.model import Link, LinkedDocument
 from linker.documents.naming import offsets_in
 from linker.documents.nif_answer import nif_answer
 from linker.documents.rdf_parsing import subject_of
-from linker.documents.tables.model import Cell, LinkedTable
+from linker.documents.tables.model import Cell, LinkedTable, Table
 from linker.documents.tables.rdf_writing import cell_triples, column_triples, table_node
 
 _ANNOTATION_NAMESPACES = (v.NIF, v.ITSRDF, v.DOSER)
@@ -21,13 +21,15 @@ _CELLS_PER_PART = 20_000
 @dataclass(frozen=True, slots=True)
 class StoredForm:
     key: str
-    """The document's identity: another text under the same key supersedes this one."""
+    whole: str
+    """The key of the first part."""
     context: str
     text: str
     triples: list[Triple]
     """The whole NIF answer, in an order that is the same on every run."""
     own_triples: list[Triple]
     """The part that queries see, which is about the document's own context and strings."""
+    links: Sequence[Link]
 
 
 def stored_parts(result: LinkedTable, progress: Progress = silent) -> Iterator[StoredForm]:
@@ -36,17 +38,33 @@ def stored_parts(result: LinkedTable, progress: Progress = silent) -> Iterator[S
     The blocks depend on the table alone, so that new links replace all of the old. Its IRI holds a digest
     of its cells, and so stands for the text. Every subject is minted by us.
     """
-    table, columns = table_node(result.table), len(result.table.headings())
-    rows = max(_CELLS_PER_PART // max(columns, 1), 1)
-    parts: list[list[Cell]] = [[] for _ in range(len(result.table.rows) // rows + 1)]
+    keys, rows = part_keys(result.table), _rows_per_part(result.table)
+    table = NamedNode(keys[0])
+    parts: list[list[Cell]] = [[] for _ in keys]
     for cell in result.cells:
         parts[cell.row // rows].append(cell)
     for number, cells in enumerate(parts):
         progress("Storing the table", number, len(parts))
         triples = [] if number else list(column_triples(result, table))
         triples += cell_triples(cells, table, result.method)
-        key = f"{table.value}#part={number + 1}" if number else table.value
-        yield StoredForm(key=key, context=table.value, text=table.value, triples=triples, own_triples=triples)
+        yield StoredForm(
+            key=keys[number],
+            whole=table.value,
+            context=table.value,
+            text=table.value,
+            triples=triples,
+            own_triples=triples,
+            links=[cell.link for cell in cells],
+        )
+
+
+def part_keys(table: Table) -> list[str]:
+    first, further = table_node(table).value, len(table.rows) // _rows_per_part(table)
+    return [first, *(f"{first}#part={number + 2}" for number in range(further))]
+
+
+def _rows_per_part(table: Table) -> int:
+    return max(_CELLS_PER_PART // max(len(table.headings()), 1), 1)
 
 
 def stored_form(result: LinkedDocument) -> StoredForm:
@@ -54,10 +72,12 @@ def stored_form(result: LinkedDocument) -> StoredForm:
     own = sorted(answer.own_triples, key=str)
     return StoredForm(
         key=answer.key,
+        whole=answer.key,
         context=answer.context.value,
         text=result.document.text,
         triples=own + sorted(answer.other_triples, key=str),
         own_triples=list(filter(_says_nothing_of_entities, own)),
+        links=result.links,
     )
 
 

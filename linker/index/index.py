@@ -8,6 +8,7 @@ from linker.index.context_vectors import ContextVectors
 from linker.index.entities import Entities
 from linker.index.everyday import EverydayWords
 from linker.index.federation import Federation
+from linker.index.leanings import Leanings
 from linker.index.lexicon import Lexicon
 from linker.index.paragraphs import MatcherModel
 from linker.index.precedents import Precedents
@@ -41,6 +42,7 @@ class Index:
     entity_texts: EntityTexts | None = None
     user_data: UserData | None = None
     ranking_weights: RankingWeights | None = None
+    leanings: Leanings | None = None
     matchers: Mapping[str, MatcherModel] = field(default_factory=dict)
     """The trained context matchers, each under its kind and its texts, such as "lda:contexts"."""
 

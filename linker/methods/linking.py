@@ -198,12 +198,16 @@ class Linking:
             return link
         if not mention.entities:
             return Link(link.start, link.end, link.surface, None, 0.0)
-        entity = self._index.entities.number(mention.entities[0])
         kept = Link(link.start, link.end, link.surface, mention.entities[0], 1.0)
+        return replace(self.resolved(kept) or kept, entity=kept.entity)
+
+    def resolved(self, link: Link) -> Link | None:
+        """Return the link with what the KB knows of its entity, or None if the KB lacks that."""
+        entity = self._index.entities.number(link.entity) if link.entity else None
         if entity is None:
-            return kept
-        _, label, types, source, twins = self._described(entity)
-        return replace(kept, label=label, types=types, source=source, twins=twins)
+            return None
+        iri, label, types, source, twins = self._described(entity)
+        return replace(link, entity=iri, label=label, types=types, source=source, twins=twins)
 
     def _describe(self, entity: int) -> tuple[str, str, tuple[str, ...], str, tuple[str, ...]]:
         entities, federation = self._index.entities, self._index.federation

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from pyoxigraph import Triple
 
+from linker.documents.tables.model import Column
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -23,7 +25,7 @@ class StoredLink:
     surface: str
     entity: str | None
     confidence: float
-    """1 for a correction, and for a link that came with the document."""
+    """1 for a correction, and for a link that came with the document. For NIL, that of the best candidate."""
     annotator: str | None
     """The IRI of the method or of the user; None for a link that came with the document."""
     corrected: bool
@@ -46,6 +48,7 @@ class StoredDocument:
     texts: tuple[StoredText, ...]
     table_name: str | None
     """None unless it is a table."""
+    columns: tuple[Column, ...]
     triples: tuple[Triple, ...] = field(repr=False)
     """The NIF that queries see."""
 

@@ -10,10 +10,11 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from kb_store.journal import Journal
 from kb_store.view import View
+from linker import stored
 from linker.documents.model import Document, Link, LinkedDocument
 from linker.documents.reading import parse_documents
 from linker.documents.vocabulary import DOSER, ITSRDF, NIF
-from linker.stored import StoredResults
+from linker.stored.overlay import corrected_triples
 from sparql.errors import InputError, StorageError
 from sparql.query import Query
 from sparql.runner import run_query
@@ -22,6 +23,10 @@ EX = "http://example.org/"
 LINKS = (
     "SELECT ?text ?label { [] nif:referenceContext/nif:isString ?text ; itsrdf:taIdentRef/rdfs:label ?label }"
 )
+
+
+def results_in(folder, kb):
+    return stored.StoredResults(folder, kb, resolve=lambda link: link)
 
 
 def make_kb(folder, ulm="Ulm"):
@@ -63,7 +68,7 @@ def kb(folder):
 
 @pytest.fixture
 def results(folder, kb):
-    return StoredResults(folder, kb)
+    return results_in(folder, kb)
 
 
 def test_nothing_is_written_until_the_results_are_used(results, folder):
@@ -160,7 +165,7 @@ def test_every_thread_sees_its_own_write(results):
 def test_a_new_kb_keeps_the_results(results, folder, kb):
     results.add([linked("a")])
     links(results)
-    rebuilt = StoredResults(folder, make_kb(folder.parent / "kb-2" / "store", ulm="Ulm an der Donau"))
+    rebuilt = results_in(folder, make_kb(folder.parent / "kb-2" / "store", ulm="Ulm an der Donau"))
     shutil.rmtree(kb.parent)
 
     assert links(rebuilt) == [("Ulm is old.", "Ulm an der Donau")]
@@ -173,7 +178,7 @@ def test_a_copy_stands_alone(results, folder, tmp_path):
     links(results)
     copy = shutil.copytree(folder.parent, tmp_path / "copy")
     shutil.rmtree(folder.parent)
-    moved = StoredResults(copy / "results", copy / "kb-1" / "store")
+    moved = results_in(copy / "results", copy / "kb-1" / "store")
     moved.add([linked("b")])
 
     assert len(links(moved)) == 2
@@ -205,7 +210,7 @@ def test_the_view_follows_a_journal_restored_from_a_backup(results, folder, tmp_
 
 
 def test_a_snapshot_is_removed_only_after_its_last_reader(results, folder, kb):
-    view = View(folder / "view", kb, Journal(folder / "journal.sqlite"))
+    view = View(folder / "view", kb, Journal(folder / "journal.sqlite"), corrected_triples)
     results.add([linked("a")])
     with view.snapshot() as held:
         results.add([linked("b")])
@@ -217,7 +222,7 @@ def test_a_snapshot_is_removed_only_after_its_last_reader(results, folder, kb):
 
 
 def test_a_snapshot_does_not_gain_files_with_every_write(results, folder, kb):
-    view = View(folder / "view", kb, Journal(folder / "journal.sqlite"))
+    view = View(folder / "view", kb, Journal(folder / "journal.sqlite"), corrected_triples)
     for number in range(60):
         results.add([linked(f"d{number}")])
         with view.snapshot() as snapshot:

@@ -1,7 +1,8 @@
 """Linkers that earlier releases wrote.
 
 format-1.tar.xz is from commit c1729e3: two sources, a corpus, a table of names, context vectors, and a
-document stored in two versions. Its everyday words are wordfreq's (CC BY-SA 4.0).
+document stored in two versions. format-2.tar.xz is the same, built again by commit 182a5b1 with a third
+source, and with a table stored. Their everyday words are wordfreq's (CC BY-SA 4.0).
 """
 
 import json
@@ -13,12 +14,12 @@ import pytest
 from linker import Linker
 
 ID = "http://shop.example/id/"
-MENTIONED = "SELECT ?name { [] itsrdf:taIdentRef/rdfs:label ?name }"
+MENTIONED = "SELECT ?name { ?m itsrdf:taIdentRef/rdfs:label ?name FILTER NOT EXISTS { ?m doser:row [] } }"
 
 
-@pytest.fixture
-def old(tmp_path):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+@pytest.fixture(params=[1, 2])
+def old(tmp_path, request):
+    with tarfile.open(Path(__file__).with_name(f"format-{request.param}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     return tmp_path / "linker"
 
@@ -35,17 +36,30 @@ def assert_whole(linker, doser):
     assert "An Alder fell." in exported and "A Birch fell." in exported
 
 
-def test_format_1_opens_unchanged(old, doser):
+def test_it_opens_unchanged(old, doser):
     manifest = (old / "manifest.json").read_bytes()
 
     assert_whole(Linker.open(old), doser)
     assert (old / "manifest.json").read_bytes() == manifest
 
 
-def test_a_build_takes_format_1_to_2_without_its_files(old, doser, turtle):
-    linker = Linker.build(old, turtle(':cedar rdfs:label "Cedar" .'))
+def test_a_build_takes_it_to_this_format_without_its_files(old, doser, turtle):
+    linker = Linker.build(old, turtle(':larch rdfs:label "Larch" .'))
 
     assert_whole(linker, doser)
-    assert linker.link("Cedar", [(0, 5)])[0].entity == ID + "cedar"
+    assert linker.link("Larch", [(0, 5)])[0].entity == ID + "larch"
     assert linker.link("Alder", [(0, 5)])[0].twins == ("http://flora.example/alnus",)
-    assert json.loads((old / "manifest.json").read_bytes())["format"] == 2
+    assert json.loads((old / "manifest.json").read_bytes())["format"] == 3
+
+
+def test_what_it_stored_can_be_reviewed_corrected_and_deleted(old):
+    results = Linker.open(old).results
+    *tables, text = (results.get(entry.key) for entry in results.entries())
+
+    assert [[cell.text for cell in table.texts] for table in tables] in ([], [["Cedar", "Unknown shrub"]])
+    assert {doubt.link.surface for doubt in results.review()} - {"Cedar"} == {"Birch"}
+    results.correct(text.key, ID + "alder", span=(2, 7))
+    assert results.query(MENTIONED).rows() == [{"name": "Alder"}]
+    results.delete(text.key)
+    assert results.count() == len(tables)
+    assert not any(b"Alder fell" in file.read_bytes() for file in old.glob("results/journal*"))

@@ -13,13 +13,14 @@ from linker.documents.naming import digest, entity_node, escape
 from linker.documents.nif_answer import nif_answer
 from linker.documents.tables.model import Cell, LinkedTable, Table
 
+TABLE_NAMESPACE = "urn:doser:table:"
 _CELLS_PER_REPORT = 2000
 
 
 def table_node(table: Table) -> NamedNode:
     """The digest tells apart tables of one name, without giving away the folders that they are in."""
     content = digest(json.dumps([table.sheet, list(map(list, table.rows))]).encode())
-    return NamedNode(f"urn:doser:table:{escape(table.name)}:{content}")
+    return NamedNode(f"{TABLE_NAMESPACE}{escape(table.name)}:{content}")
 
 
 def table_triples(result: LinkedTable, progress: Progress = silent) -> Iterator[Triple]:
@@ -32,7 +33,7 @@ def table_triples(result: LinkedTable, progress: Progress = silent) -> Iterator[
 
 def cell_triples(cells: Iterable[Cell], table: NamedNode, method: str) -> Iterator[Triple]:
     for cell in cells:
-        text, prefix = cell.link.surface, f"{table.value}#cell={cell.row + 1},{cell.column + 1}&"
+        text, prefix = cell.link.surface, cell_prefix(table.value, cell.row, cell.column)
         link = cell.link if cell.link.start == 0 else replace(cell.link, start=0, end=len(text))
         answer = nif_answer(LinkedDocument(Document(text, iri_prefix=prefix), (link,), method))
         yield Triple(answer.context, v.TABLE, table)
@@ -66,6 +67,10 @@ def column_triples(result: LinkedTable, table: NamedNode) -> Iterator[Triple]:
         yield Triple(node, v.OBJECT_COLUMN, _column_node(table, relation.object))
         yield Triple(node, v.PREDICATE, entity_node(relation.predicate))
         yield Triple(node, v.SHARE, Literal(float(relation.share)))
+
+
+def cell_prefix(table: str, row: int, column: int) -> str:
+    return f"{table}#cell={row + 1},{column + 1}&"
 
 
 def _column_node(table: NamedNode, column: int) -> NamedNode:

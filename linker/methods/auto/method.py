@@ -45,6 +45,8 @@ class Auto:
             evidence = [{} for _ in confidences]
             for row, found in zip(finalists.tolist(), self._evidence(passes.features), strict=True):
                 evidence[row] = found
+            for row in slate.columns["leaning"].nonzero()[0].tolist() if self._index.leanings else ():
+                evidence[row]["corrections"] = round(float(slate.columns["leaning"][row]), 2)
         # Rounded, because the last bits of a matrix product depend on a row's place in the batch.
         order = np.lexsort((slate.entities, -np.log(confidences.clip(min=1e-300)).round(4), slate.forms))
         entities, ordered = slate.entities[order].tolist(), confidences[order].clip(min=0).tolist()

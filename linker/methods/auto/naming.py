@@ -86,6 +86,9 @@ class Naming:
         slate.columns.update(self._standing_columns(slate))
         if self._index.qualifiers:
             slate.columns["bias"] += qualifier_log_odds(slate, self._index.qualifiers)
+        if self._index.leanings:
+            slate.columns["leaning"] = self._index.leanings.bias(keys, slate.forms, slate.entities)
+            slate.columns["bias"] += slate.columns["leaning"]
         return slate
 
     def _queries(self, passages: Sequence[Passage], keys: list[str]) -> tuple[list[Spelling], Ints, Ints]:

@@ -48,6 +48,8 @@ class Evidence:
     """A code for each of CUES."""
     definitions: Ints
     """Pairs of rows: an abbreviation or a surname, and a name that it may be short for."""
+    cased: Ints
+    """The checksum of each as it is written."""
 
     @classmethod
     def of(
@@ -78,7 +80,8 @@ class Evidence:
         table = np.array(rows, np.int64).reshape(-1, 7)
         names = (*Looks._fields, "demonym", "part_of_a_name")
         columns = dict(zip(names, np.array(looks, np.float32).reshape(-1, len(names)).T, strict=True))
-        columns |= name_columns(index, table[:, 4:], np.array(checksums, np.uint32).reshape(-1, 3), columns)
+        spellings = np.array(checksums, np.uint32).reshape(-1, 3)
+        columns |= name_columns(index, table[:, 4:], spellings, columns)
         columns["misread"] = misread(columns)
         columns |= nesting_columns(table, columns)
         codes = np.column_stack([np.array(cues, np.int64).reshape(-1, 7), entity_cues(index, table[:, 4])])
@@ -89,6 +92,7 @@ class Evidence:
             columns,
             np.arange(len(CUES)) << 32 | codes,
             np.array(definitions, np.int64).reshape(-1, 2),
+            spellings[:, 1],
         )
 
 

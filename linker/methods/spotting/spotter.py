@@ -18,6 +18,7 @@ from linker.methods.spotting.evidence import FEATURES, Evidence
 from linker.methods.spotting.reading import word_facts
 
 LEAST_PROBABILITY = 0.25
+_OF_A_CORRECTION = 0.9
 
 
 class Spotter:
@@ -34,6 +35,8 @@ class Spotter:
         shorts, longs = evidence.definitions.T
         chances[shorts] = (chances[shorts] + group_max(shorts, chances[longs], len(chances))[shorts]) / 2
         chances[evidence.columns["misread"] > 0] = 0
+        if self._index.leanings:
+            chances = np.maximum(chances, _OF_A_CORRECTION * self._index.leanings.were_missed(evidence.cased))
         likely = (chances >= LEAST_PROBABILITY).nonzero()[0]
         # Of two that overlap, the longer wins unless it is clearly less likely.
         priority = chances[likely] * np.sqrt(evidence.word_counts[likely])

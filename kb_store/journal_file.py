@@ -1,0 +1,89 @@
+"""The journal's SQLite file: its tables, and the way from an earlier format to this one."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sparql.errors import StorageError
+from sparql.locks import locked
+
+FORMAT_VERSION = 2
+LOCK_WAIT_SECONDS = 120
+_CHANGES = "CREATE TABLE changes (revision INTEGER PRIMARY KEY, stamp TEXT NOT NULL);"
+# The blobs come last, so that reading another column does not walk through them.
+_TABLES = """
+CREATE TABLE erasures (revision INTEGER PRIMARY KEY REFERENCES changes);
+CREATE TABLE corrections (number INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, content TEXT NOT NULL);
+CREATE INDEX corrections_by_key ON corrections (key);
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL UNIQUE REFERENCES changes,
+    key TEXT NOT NULL,
+    whole TEXT NOT NULL,
+    is_current INTEGER NOT NULL,
+    least_confidence REAL,
+    text_digest TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    context TEXT NOT NULL,
+    own_triples BLOB NOT NULL,
+    triples BLOB,
+    UNIQUE (key, text_digest)
+);
+CREATE INDEX parts ON versions (whole, revision);
+CREATE INDEX wholes ON versions (revision, key) WHERE is_current AND key = whole;
+CREATE INDEX doubtful ON versions (least_confidence) WHERE is_current AND least_confidence IS NOT NULL;
+"""
+_FROM_FORMAT_1 = f"""
+ALTER TABLE versions RENAME TO old_versions;
+{_TABLES}
+INSERT INTO versions SELECT
+    revision, revision, key, iif(instr(key, context || '#part=') = 1, context, key),
+    revision = (SELECT max(revision) FROM old_versions AS rival WHERE rival.key = old_versions.key),
+    0, text_digest, digest, context, packed(own_triples), iif(triples = own_triples, NULL, packed(triples))
+FROM old_versions;
+DROP TABLE old_versions;
+"""
+_UPGRADES = {0: _CHANGES + _TABLES, 1: _FROM_FORMAT_1}
+
+
+def packed(triples: bytes) -> bytes:
+    """N-Triples shrink more than tenfold, even at the quickest level."""
+    return zlib.compress(triples, 1)
+
+
+@contextmanager
+def connected(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        path.parent.mkdir(exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as db:
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA secure_delete = ON")
+            if _format_of(db) != FORMAT_VERSION:
+                _upgrade(db, path)
+            yield db
+    except (sqlite3.Error, OSError, zlib.error) as error:
+        raise StorageError(f"The journal of stored results, {path}, cannot be used: {error}.") from error
+
+
+def _upgrade(db: sqlite3.Connection, path: Path) -> None:
+    # SQLite does not wait for its own lock while it switches to WAL.
+    with locked(path.parent):
+        if (found := _format_of(db)) == FORMAT_VERSION:
+            return
+        if found not in _UPGRADES:
+            raise StorageError(
+                f"{path} has format {found}, and this release reads up to {FORMAT_VERSION}. Upgrade doser."
+            )
+        db.create_function("packed", 1, packed)
+        db.execute("PRAGMA journal_mode = WAL")
+        db.executescript(
+            f"BEGIN IMMEDIATE; {_UPGRADES[found]} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+        )
+        if found:  # its free pages may hold texts, which a later deletion would not reach
+            db.execute("VACUUM")
+
+
+def _format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])

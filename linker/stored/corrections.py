@@ -1,0 +1,88 @@
+"""A user's corrections, and where they fall in a text."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Protocol, Self
+
+from linker.documents.model import Link
+from linker.documents.naming import digest
+from linker.stored.model import StoredText
+
+_QUOTED = 32
+"""Code points on each side, as in W3C Web Annotation's text quote selector."""
+
+Cell = tuple[int, int] | None
+
+
+class Spanning(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    link: Link
+    cell: Cell
+    text_digest: str
+    before: str
+    after: str
+
+    @classmethod
+    def of(cls, link: Link, stored: StoredText) -> Self:
+        text = stored.text
+        before, after = text[max(link.start - _QUOTED, 0) : link.start], text[link.end : link.end + _QUOTED]
+        return cls(link, stored.cell, digest(text.encode()), before, after)
+
+    @classmethod
+    def from_json(cls, content: str) -> Self:
+        fields = json.loads(content)
+        link = fields["link"] | {name: tuple(fields["link"][name]) for name in ("types", "twins")}
+        return cls(**fields | {"link": Link(**link), "cell": fields["cell"] and tuple(fields["cell"])})
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    def in_edited(self, text: str) -> Link | None:
+        """It holds in another text of its document if the words around it are there, once."""
+        quote = self.before + self.link.surface + self.after
+        if (found := text.find(quote)) < 0 or text.find(quote, found + 1) >= 0:
+            return None
+        start = found + len(self.before)
+        end = start + len(self.link.surface)
+        # At the edge of the old text there was nothing to quote, and a word may have grown there.
+        grew = (not self.before and text[start - 1 : start].isalnum()) or (
+            not self.after and text[end : end + 1].isalnum()
+        )
+        return None if grew else replace(self.link, start=start, end=end)
+
+
+def by_cell(contents: Mapping[int, str]) -> dict[Cell, dict[int, Correction]]:
+    grouped: dict[Cell, dict[int, Correction]] = {}
+    for number, content in contents.items():
+        correction = Correction.from_json(content)
+        grouped.setdefault(correction.cell, {})[number] = correction
+    return grouped
+
+
+def placed(corrections: Mapping[int, Correction], text: str) -> dict[int, Link]:
+    """Return those that hold in this text, by number. Of two on one span, the later comes later."""
+    text_digest = digest(text.encode()) if corrections else ""
+    links = {
+        number: correction.link if correction.text_digest == text_digest else correction.in_edited(text)
+        for number, correction in corrections.items()
+    }
+    return {number: link for number, link in links.items() if link}
+
+
+def latest(links: Iterable[Link]) -> dict[tuple[int, int], Link]:
+    return {(link.start, link.end): link for link in links}
+
+
+def displaced(correction: Spanning, spans: Collection[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A correction replaces the link on its span or, if it adds a mention, all that it overlaps."""
+    if (own := (correction.start, correction.end)) in spans:
+        return [own]
+    return [(start, end) for start, end in spans if start < correction.end and correction.start < end]

@@ -1,0 +1,257 @@
+import json
+import shutil
+import zlib
+from io import BytesIO
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from linker import Document, InputError, Linker, write_documents
+from linker.documents.reading import parse_documents
+from sparql.errors import NotFoundError
+
+KB = "http://example.org/kb/"
+TEXT = "We flew to Paris on Monday, and then went on to London, where the old smoke hung low."
+PARIS, SMOKE = (11, 16), (66, 75)
+LINKED = """SELECT ?name ?entity ?by {
+    [] nif:anchorOf ?name ; itsrdf:taIdentRef ?entity ; itsrdf:taAnnotatorsRef ?by } ORDER BY ?name"""
+USER, AUTO = "urn:doser:annotator:user", "urn:doser:annotator:auto"
+
+
+@pytest.fixture
+def linker(sample_dir, tmp_path):
+    return Linker.open(shutil.copytree(sample_dir, tmp_path / "linker"))
+
+
+def store(linker, text=TEXT, name="trip", **options):
+    return linker.results.add(linker.link(Document(text, id=name), **options))[0].key
+
+
+def links(linker, key):
+    return [
+        (link.surface, link.entity and link.entity.removeprefix(KB), link.corrected)
+        for text in linker.results.get(key).texts
+        for link in text.links
+    ]
+
+
+def queried(linker):
+    return [tuple(row.values()) for row in linker.results.query(LINKED).rows()]
+
+
+def exported(linker, *keys, **options):
+    linker.results.export(out := BytesIO(), *keys, **options)
+    return out.getvalue()
+
+
+def entities(result):
+    return {link.surface: link.entity and link.entity.removeprefix(KB) for link in result}
+
+
+def test_a_correction_shows_in_queries_and_exports_at_once_and_can_be_undone(linker):
+    key = store(linker)
+    before = queried(linker), exported(linker)
+
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+
+    assert queried(linker) == [("London", KB + "London", AUTO), ("Paris", KB + "Paris_Texas", USER)]
+    (document,) = parse_documents(exported(linker), "nif", name="export")
+    assert [mention.entities for mention in document.mentions] == [(KB + "Paris_Texas",), (KB + "London",)]
+    linker.results.undo_correction(key, span=PARIS)
+    assert (queried(linker), exported(linker)) == before
+
+
+def test_nil_and_an_added_mention(linker):
+    key = store(linker)
+
+    linker.results.correct(key, None, span=PARIS)
+    linker.results.correct(key, KB + "London", span=SMOKE)
+
+    assert links(linker, key) == [
+        ("Paris", None, True),
+        ("London", "London", False),
+        ("old smoke", "London", True),
+    ]
+
+
+def test_an_added_mention_displaces_what_it_overlaps(linker):
+    key = store(linker)
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+
+    linker.results.correct(key, KB + "France", span=(8, 16))
+
+    assert links(linker, key) == [("to Paris", "France", True), ("London", "London", False)]
+    assert linker.results.corrections()[0] == 1
+
+
+def test_a_part_of_a_text_that_was_one_mention_can_be_added(linker):
+    key = store(linker, "Eiffel Tower")
+
+    linker.results.correct(key, KB + "Paris", span=(0, 6))
+
+    assert links(linker, key) == [("Eiffel", "Paris", True)]
+
+
+def test_a_callers_own_nodes_and_triples_stay(linker):
+    write_documents(linker.link(Document(TEXT, id="http://news.example/1")), "ntriples", out := BytesIO())
+    note = b'<http://news.example/1#char=11,16> <http://news.example/note> "checked" .\n'
+    (document,) = parse_documents(out.getvalue() + note, "ntriples", name="sent")
+    key = linker.results.add(linker.link(document))[0].key
+
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+
+    assert note in exported(linker, output_format="ntriples")
+    assert links(linker, key)[0] == ("Paris", "Paris_Texas", True)
+
+
+def test_corrections_outlive_relinking_and_a_rebuild(linker, turtle):
+    key = store(linker)
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+
+    store(linker, method="prior")
+    rebuilt = Linker.build(linker.directory, turtle(':ulm rdfs:label "Ulm" .'))
+
+    assert ("Paris", KB + "Paris_Texas", USER) in queried(rebuilt)
+    (fresh,) = linker.results.corrected([linker.link(Document(TEXT, id="trip"))])
+    assert entities(fresh) == {"Paris": "Paris_Texas", "London": "London"}
+
+
+def test_a_correction_follows_its_words_into_an_edited_text_and_no_further(linker):
+    key = store(linker)
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+
+    store(linker, f"Dear diary! {TEXT} It rained.")
+    assert links(linker, key)[0] == ("Paris", "Paris_Texas", True)
+    store(linker, "The art of Paris is in the Louvre.")
+    assert links(linker, key)[0] == ("Paris", "Paris", False)
+    store(linker)
+    assert links(linker, key)[0] == ("Paris", "Paris_Texas", True)
+
+
+def test_a_cell_of_any_part_of_a_table_can_be_corrected(linker, monkeypatch):
+    monkeypatch.setattr("linker.documents.storing._CELLS_PER_PART", 2)
+    table = linker.link_table([["City"], ["London"], ["Berlin"], ["Madrid"], ["Paris"]], 0)
+    key = linker.results.add(table)[0].key
+    (before,) = linker.results.entries()
+
+    linker.results.correct(key, KB + "Paris_Texas", cell=(4, 0))
+
+    assert links(linker, key)[-1] == ("Paris", "Paris_Texas", True)
+    assert linker.results.corrected([table])[0].cells[-1].link.entity == KB + "Paris_Texas"
+    assert linker.results.entry(key).stamp != before.stamp
+    linker.results.delete(key)
+    assert queried(linker) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"entity": KB + "Atlantis", "span": PARIS}, "no entity"),
+        ({"entity": None, "span": (80, 999)}, "outside the text"),
+        ({"entity": None, "span": (5, 5)}, "invalid"),
+        ({"entity": None, "cell": (1, 0)}, "is a text"),
+        ({"entity": None, "span": PARIS, "surface": "Rome"}, "has changed"),
+    ],
+)
+def test_a_bad_correction_is_refused_and_changes_nothing(linker, arguments, message):
+    key = store(linker)
+
+    with pytest.raises(InputError, match=message):
+        linker.results.correct(key, **arguments)
+    assert linker.results.corrections() == (0, "")
+
+
+def test_the_queue_has_the_least_certain_first_and_drops_what_was_reviewed(linker):
+    texts = (TEXT, "Mercury rose.", "Georgia borders Florida.", "Jaguar and Python.")
+    keys = [store(linker, text, f"text {number}", min_confidence=0) for number, text in enumerate(texts)]
+    confidences = sorted(link.confidence for key in keys for link in linker.results.get(key).texts[0].links)
+
+    queue = linker.results.review(3)
+    assert [doubt.link.confidence for doubt in queue] == confidences[:3]
+    first = queue[0]
+    linker.results.correct(first.key, first.link.entity, span=(first.link.start, first.link.end))
+    assert [doubt.link.confidence for doubt in linker.results.review(3)] == confidences[1:4]
+    linker.results.undo_correction(first.key, span=(first.link.start, first.link.end))
+    assert linker.results.review(3) == queue
+
+
+def test_a_build_learns_a_sense_a_nil_and_a_name_but_yields_to_a_clear_context(linker):
+    key = store(linker)
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+    linker.results.correct(key, None, span=(48, 54))
+    linker.results.correct(key, KB + "Edinburgh", span=SMOKE)
+    new = "My aunt left Paris in May. She misses London, and the old smoke."
+    assert entities(linker.link(new)) == {"Paris": "Paris", "London": "London"}
+
+    taught = Linker.build(linker.directory)
+
+    assert taught.summary.corrections == 3
+    assert entities(taught.link(new)) == {"Paris": "Paris_Texas", "old smoke": "Edinburgh"}
+    french = "The Seine flows through Paris, the capital of France, past the Louvre and the Eiffel Tower."
+    assert entities(taught.link(french))["Paris"] == "Paris"
+    assert taught.link(new, explain=True)[0].ranking[0].evidence["corrections"] > 0
+
+
+def test_a_deleted_document_leaves_no_trace_after_the_next_build(linker):
+    secret = "Zebediah Quillfeather saw Paris in the rain, and told nobody of it."
+    key, other = store(linker, secret, "secret"), store(linker)
+    linker.results.correct(key, KB + "Paris_Texas", span=(26, 31))
+    store(linker, secret + " Then he left.", "secret")
+    taught = Linker.build(linker.directory)
+    packed = [
+        zlib.compress(each.version.own_triples, 1)[20:80]
+        for each in taught.results._journal.versions(superseded_too=True, whole=key)
+    ]
+
+    def traces():
+        files = (file for file in linker.directory.rglob("*") if file.is_file())
+        return {
+            file.name for file in files if any(t in file.read_bytes() for t in (b"Quillfeather", *packed))
+        }
+
+    assert len(queried(taught)) == 3 and len(traces()) > 1
+    taught.results.delete(key)
+
+    assert traces() == set()
+    assert [entry.key for entry in taught.results.entries()] == [other]
+    assert len(queried(taught)) == 2 and b"Zebediah" not in exported(taught, all_versions=True)
+    assert entities(Linker.build(linker.directory).link("I saw Paris.")) == {"Paris": "Paris"}
+
+
+def test_deleting_an_unknown_key_deletes_none(linker):
+    key = store(linker)
+
+    with pytest.raises(NotFoundError, match="nonesuch"):
+        linker.results.delete(key, "nonesuch")
+    assert linker.results.count() == 1
+
+
+def test_the_commands_list_export_and_delete_and_storing_answers_with_corrections(linker, doser):
+    key = linker.results.add(linker.link(TEXT))[0].key
+    other = store(linker, "Rain\tin\nBerlin")
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+
+    answer = json.loads(doser("link", linker.directory, TEXT, "--store").stdout)["mentions"][0]
+    assert (answer["entity"], answer["corrected"]) == (KB + "Paris_Texas", True)
+    assert doser("list", linker.directory).stdout.splitlines()[1] == f'{other}\t"Rain\\tin\\nBerlin"'
+    assert "We flew" not in doser("export", linker.directory, other).stdout
+    assert doser("delete", linker.directory, other).returncode == 0
+    assert "Nothing is stored under" in doser("export", linker.directory, other).stderr
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text(min_size=2, max_size=12), st.data())
+def test_the_last_correction_of_any_text_reads_back_and_links_never_overlap(linker, filler, data):
+    text = f"{filler} Paris {filler} Berlin"
+    key = store(linker, text, "any")
+    for _ in range(3):
+        start = data.draw(st.integers(0, len(text) - 1))
+        span = start, data.draw(st.integers(start + 1, len(text)))
+        linker.results.correct(key, KB + "Waco", span=span)
+
+        (stored,) = linker.results.get(key).texts
+        assert stored.text == text
+        assert (*span, KB + "Waco") in [(link.start, link.end, link.entity) for link in stored.links]
+        assert all(a.end <= b.start for a, b in zip(stored.links, stored.links[1:], strict=False))
+    linker.results.delete(key)
