@@ -12,12 +12,12 @@ from sparql.limits import QueryLimits
 
 
 @contextmanager
-def locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator[None]:
-    """Lock a folder. Without `wait`, raise BlockingIOError if somebody else holds it."""
+def locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator[int]:
+    """Lock a folder, and yield its descriptor. Without `wait`, raise BlockingIOError if another holds it."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
-        yield
+        yield descriptor
     finally:
         os.close(descriptor)
 

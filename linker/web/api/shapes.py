@@ -1,27 +1,35 @@
-"""The JSON API's requests and replies. They check what comes in, and the OpenAPI description is made of them."""
+"""The JSON API's requests and replies. They check what comes in, and make the OpenAPI description."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from kb_store.versions import Outcome
 from linker.browsing.model import Edge, Entity, Usage
+from linker.methods.names import METHODS
 
 MOST_DOCUMENTS = 10_000
 MOST_RELATED = 500
 
 Offset = Annotated[int, Meta(ge=0, le=1 << 31, description="In code points, from 0. An end is exclusive.")]
-Position = Annotated[int, Meta(ge=0, le=1 << 31, description="From 0, over all rows or columns of the table.")]
+Position = Annotated[
+    int, Meta(ge=0, le=1 << 31, description="From 0, over all rows or columns of the table.")
+]
 Key = Annotated[str, Meta(description="What a stored document or table is known by.")]
 Limit = Annotated[int, Meta(ge=1, le=1000)]
-Outcome = Literal["stored", "unchanged", "updated", "superseded"]
+Syntax = Literal["turtle", "ntriples", "rdfxml", "json-ld"]
 
 
 class Request(Struct, forbid_unknown_fields=True, kw_only=True):
     pass
 
 
+class Refusal(Struct):
+    error: str
+
+
 class Linking(Request, kw_only=True):
-    method: str = "auto"
+    method: Annotated[str, Meta(extra_json_schema={"enum": list(METHODS)})] = "auto"
     min_confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
     types: list[str] = []
     sources: list[str] = []
@@ -57,7 +65,7 @@ class LinkBatch(Linking, kw_only=True):
 class LinkTable(Linking, kw_only=True):
     """`header` is the row of headings, or null. Without `columns`, they are found."""
 
-    rows: list[list[str | int | float | None]]
+    rows: list[list[str | int | float | bool | None]]
     name: str = "table"
     header: Position | None = 0
     columns: list[Position | str] | None = None
@@ -169,11 +177,11 @@ class ReadDocument(OneDocument):
 
 
 class FetchNif(OneDocument):
-    format: Literal["turtle", "ntriples", "rdfxml", "json-ld"] = "turtle"
+    format: Syntax = "turtle"
 
 
 class Export(Request):
-    format: Literal["turtle", "ntriples", "rdfxml", "json-ld"] = "turtle"
+    format: Syntax = "turtle"
     all_versions: bool = False
 
 
@@ -194,6 +202,9 @@ class Correct(Place, kw_only=True):
     """A null `entity` is NIL. The link's own entity confirms it; a span without a link adds a mention."""
 
     entity: str | None
+    text: (
+        Annotated[str, Meta(description="The span's text, so that a changed document is noticed.")] | None
+    ) = None
 
 
 class Review(Request):
