@@ -1,13 +1,9 @@
-"""How far what the KB states of a candidate agrees with a query's properties.
+"""How far what the KB states of a candidate agrees with a query's properties."""
 
-An agreement is worth the log odds against its coming about by chance: few towns lie in Texas, and many
-in the United States.
-"""
-
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,19 +11,16 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from linker.browsing import KnowledgeBase
 from linker.browsing.statements import named_nodes
-from linker.index.arrays import Floats, Ints, among, group_max
+from linker.index.arrays import Floats, Ints
 from linker.index.index import Index
 from linker.reconciliation.clues import Clue
+from linker.reconciliation.edges import COMMON_VALUE, Edges
 from linker.reconciliation.literals import XSD, Verdict, compare, compare_names
 
 _VALUES_READ = 200
-_NEIGHBOURS_READ = 200
 _HOLDERS_COUNTED = 200
-_COMMON_VALUE = 2.0
-_MOST_WORTH = 7.0
 _FURTHER_AGREEMENT = 0.3
 """Properties repeat one another, as state and country do, so all but the best count only this much."""
-_STEPS = 3
 _IN_DOUBT = 0.5
 """A contradiction counts less if the value is unknown, or if the KB lists several, and perhaps not all."""
 
@@ -39,7 +32,9 @@ class Agreement(NamedTuple):
     """Under the predicates that the query names."""
     contradictions: Floats
     loose: Floats
-    """By any edge or literal, where the predicate is unknown or the candidate lacks it."""
+    """By any edge or literal, where the predicate is unknown or is another."""
+    elsewhere: Floats
+    """1 if it has no edge to a named entity, and has one to another of that class."""
 
 
 class Comparison:
@@ -47,37 +42,43 @@ class Comparison:
         self._index, self._kb, self._statements = index, kb, kb.statements
         self._about = lru_cache(maxsize=1 << 12)(self._read)
         self._worth = lru_cache(maxsize=1 << 12)(self._count)
-        self._log_size = math.log(len(index.entities.graph) + 1000)
+        self._edges = Edges(index)
 
     def of(self, candidates: Ints, clues: Sequence[Clue]) -> Agreement:
-        stated, contradictions, loose = np.zeros((3, len(clues), len(candidates)))
+        found = np.zeros((len(Agreement._fields), len(clues), len(candidates)))
         for number, clue in enumerate(clues):
-            for place, entity in enumerate(candidates.tolist()):
-                if clue.predicates:
-                    stated[number, place], contradictions[number, place] = self._judge(entity, clue)
-                else:
-                    loose[number, place] = self._by_any_literal(entity, clue)
-            # Whoever gives a town's state as its "country" means the town that lies in it.
-            by_edge = self._by_any_edge(candidates, clue) * (stated[number] == 0)
-            contradictions[number] *= np.where(by_edge > 0, _IN_DOUBT, 1)
-            loose[number] = np.maximum(loose[number], by_edge * (contradictions[number] == 0))
-        return Agreement(_together(stated), contradictions.sum(axis=0), _together(loose))
+            found[:, number] = self._of_one(candidates, clue)
+        stated, contradictions, loose, elsewhere = found
+        return Agreement(
+            _together(stated), contradictions.sum(axis=0), _together(loose), elsewhere.max(axis=0)
+        )
 
-    def holders(self, clue: Clue, limit: int) -> set[int]:
-        """Return entities that have one of the values, for a query without a name."""
+    def _of_one(self, candidates: Ints, clue: Clue) -> Agreement:
+        stated, contradictions, loose, elsewhere = np.zeros((4, len(candidates)))
+        for place, entity in enumerate(candidates.tolist()):
+            if clue.predicates:
+                stated[place], contradictions[place] = self._judge(entity, clue)
+            else:
+                loose[place] = self._by_any_literal(entity, clue)
+        if clue.entities:
+            named, edges = np.array(sorted(clue.entities)), self._edges
+            direct, is_reached = edges.agreement(candidates, named), edges.reaches(candidates, named)
+            is_open = (stated == 0) & (contradictions == 0)
+            loose = np.maximum(loose, np.maximum(direct, COMMON_VALUE * is_reached) * (stated == 0))
+            contradictions *= ~is_reached * np.where(direct > 0, _IN_DOUBT, 1)
+            elsewhere += is_open & (loose == 0) & edges.lead_elsewhere(candidates, named)
+        return Agreement(stated, contradictions, loose, elsewhere)
+
+    def holders(self, clue: Clue, limit: int) -> tuple[set[int], bool]:
+        """Return entities that have one of the values, and whether they are all that do."""
         quads = (
             quad
             for predicate in clue.predicates
             for value in self._spellings(clue)
             for quad in self._statements.having(predicate, value, limit)
         )
-        found: set[int] = set()
-        for quad in quads:
-            if len(found) < limit and (entity := self._entity(quad.subject)) is not None:
-                found.add(entity)
-            elif len(found) == limit:
-                break
-        return found
+        found = [self._entity(quad.subject) for quad in islice(quads, limit)]
+        return {entity for entity in found if entity is not None}, len(found) < limit
 
     def _spellings(self, clue: Clue) -> Iterator[NamedNode | Literal]:
         for entity in sorted(clue.entities):
@@ -95,8 +96,6 @@ class Comparison:
         verdicts = [self._verdict(quad.object, clue) for quad in quads]
         if agreeing := [quad for quad, said in zip(quads, verdicts, strict=True) if said is Verdict.AGREES]:
             return max(self._worth(quad.predicate, quad.object) for quad in agreeing), 0
-        if (above := self._reached(quads, clue)) is not None:
-            return min(self._worth_of_entity(above), _COMMON_VALUE), 0
         if not quads or Verdict.UNCLEAR in verdicts or len(quads) >= _VALUES_READ:
             return 0, 0
         is_understood = clue.entities or isinstance(quads[0].object, Literal)
@@ -114,16 +113,6 @@ class Comparison:
             return Verdict.DIFFERS
         return max(compare_names(text, self._kb.term(value.value).label) for text in clue.texts)
 
-    def _reached(self, quads: list[Quad], clue: Clue) -> int | None:
-        """What lies in Texas lies in the United States: follow the predicate while it leads one way."""
-        for _ in range(_STEPS if clue.entities else 0):
-            if len({quad.object for quad in quads}) != 1 or (via := self._entity(quads[0].object)) is None:
-                break
-            quads = self._about(via, quads[0].predicate)
-            if found := clue.entities.intersection(self._entity(quad.object) for quad in quads):
-                return min(found)
-        return None
-
     def _by_any_literal(self, entity: int, clue: Clue) -> float:
         return max(
             (
@@ -134,12 +123,6 @@ class Comparison:
             default=0,
         )
 
-    def _by_any_edge(self, candidates: Ints, clue: Clue) -> Floats:
-        owners, neighbours = self._index.entities.graph.gather(candidates, _NEIGHBOURS_READ)
-        is_named = among(np.array(sorted(clue.entities), np.int64), neighbours)
-        worth = [self._worth_of_entity(neighbour) for neighbour in neighbours[is_named].tolist()]
-        return group_max(owners[is_named], np.array(worth), len(candidates))
-
     def _read(self, entity: int, predicate: NamedNode | None) -> list[Quad]:
         """Without a predicate, return only the literals: the index has the edges."""
         quads = self._statements.about(self._statements.nodes(entity), predicate, _VALUES_READ)
@@ -147,15 +130,9 @@ class Comparison:
 
     def _count(self, predicate: NamedNode, value: NamedNode | Literal) -> float:
         if (entity := self._entity(value)) is not None:
-            return self._worth_of_entity(entity)
+            return float(self._edges.worth(len(self._index.entities.graph[entity])))
         holders = len(self._statements.having(predicate, value, _HOLDERS_COUNTED))
-        return _COMMON_VALUE if holders == _HOLDERS_COUNTED else self._worth_among(holders)
-
-    def _worth_of_entity(self, entity: int) -> float:
-        return self._worth_among(len(self._index.entities.graph[entity]))
-
-    def _worth_among(self, holders: int) -> float:
-        return min(self._log_size - math.log(max(holders, 1)), _MOST_WORTH)
+        return COMMON_VALUE if holders == _HOLDERS_COUNTED else float(self._edges.worth(holders))
 
     def _entity(self, node: object) -> int | None:
         return self._kb.identified(node.value) if isinstance(node, NamedNode) else None

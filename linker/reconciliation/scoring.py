@@ -19,21 +19,24 @@ from linker.reconciliation.agreement import Comparison
 from linker.reconciliation.clues import Clue
 
 FITTED = {
-    "constant": -0.81,
+    "constant": -0.49,
     "name": 0.8,
-    "exact": -0.31,
-    "exact_label": 0.35,
-    "exact_phrase": -0.35,
-    "exact_of_type": 1.27,
-    "everyday": -3.1,
-    "short": -0.43,
-    "namesakes": -0.43,
-    "words": 0.81,
-    "related": 0.15,
-    "unrelated": -5.69,
+    "exact": -0.64,
+    "exact_label": 0.46,
+    "exact_phrase": -0.21,
+    "exact_of_type": 1.17,
+    "everyday": -2.69,
+    "short": -0.63,
+    "namesakes": -0.53,
+    "exact_in_small_kb": 3.45,
+    "elsewhere": -6.47,
+    "singled_out": 1.24,
+    "words": 0.5,
+    "related": 0.37,
+    "unrelated": -1.9,
 }
 """Log odds for each unit of a feature, as `benchmarks/reconciliation.py --fit` prints them."""
-WEIGHTS = FITTED | {"agrees": 1.0, "contradicts": -5.0}
+WEIGHTS = FITTED | {"agrees": 1.0, "contradicts": -7.0}
 """No labelled queries name the KB's predicates, so these two are set by judgement."""
 _FINALISTS = 12
 _WITHOUT_A_NAME = -2.0
@@ -80,15 +83,15 @@ class Scoring:
         is_finalist = slate.columns["same_key"] > 0
         is_finalist[best_of_groups(slate.forms, log_odds, _FINALISTS)] = True
         features = {"name": log_odds} | _of_names(slate, names, allowed is not None)
-        features |= self._of_properties(slate, clues, is_finalist)
+        features |= self._of_properties(slate, log_odds, clues, is_finalist)
         return Scored(slate.forms, slate.entities, features)
 
     def by_properties(self, clues: Sequence[Clue], allowed: Bools | None) -> Scored:
         """Score one query that has no name, by the rarest of its properties."""
-        holders = filter(None, (self._comparison.holders(clue, _HOLDERS) for clue in clues))
-        entities = np.array(sorted(min(holders, key=len, default=())), np.int64)
-        # Where not all holders were read, those that remain would seem rarer than they are.
-        is_whole = len(entities) < _HOLDERS
+        found = (self._comparison.holders(clue, _HOLDERS) for clue in clues)
+        # Where not all holders were read, those that were would seem rarer than they are.
+        holders, is_whole = min((f for f in found if f[0]), key=lambda f: len(f[0]), default=((), True))
+        entities = np.array(sorted(holders), np.int64)
         entities = entities if allowed is None else entities[allowed[entities]]
         agreement = self._comparison.of(entities, clues)
         features = {
@@ -99,19 +102,22 @@ class Scoring:
         return Scored(np.zeros(len(entities), np.int64), entities, features)
 
     def _of_properties(
-        self, slate: Slate, clues: Sequence[Sequence[Clue]], is_finalist: Bools
+        self, slate: Slate, names: Floats, clues: Sequence[Sequence[Clue]], is_finalist: Bools
     ) -> dict[str, Floats]:
         if not any(clues):
             return {}
         size, rows = len(clues), is_finalist.nonzero()[0]
-        stated, contradictions, loose = found = np.zeros((3, len(slate.entities)))
+        stated, contradictions, loose, elsewhere = found = np.zeros((4, len(slate.entities)))
         for given, own in zip(
             clues, np.split(rows, slate.forms[rows].searchsorted(range(1, size))), strict=True
         ):
             if given:
                 found[:, own] = self._comparison.of(slate.entities[own], given)
-        # A candidate that was not compared gains nothing by the contradictions of those that were.
-        contradictions[~is_finalist] = slate.highest(contradictions)[~is_finalist]
+        odds = np.exp(names - slate.highest(names, floor=-np.inf))
+        # A candidate of which nothing is stated gains nothing by the contradictions of its rivals.
+        for setback in (contradictions, elsewhere):
+            usual = slate.total(odds * setback) / slate.total(odds)
+            np.maximum(setback, usual * (stated + loose == 0), out=setback)
         texts = row_passages([[text for clue in given for text in clue.texts] for given in clues])
         cells = Cells(slate, slate.forms, np.arange(len(slate.entities)))
         words = by_words(cells, np.arange(size), texts, self._index)
@@ -122,9 +128,18 @@ class Scoring:
             "words": np.minimum(words, words * closeness),
             "related": loose * closeness,
             "unrelated": (slate.highest(is_related * closeness**2) - is_related).clip(min=0),
+            "elsewhere": elsewhere,
+            "singled_out": _singled_out(slate, odds, (stated + loose > 0) & (contradictions == 0)),
             "agrees": stated * closeness,
             "contradicts": contradictions,
         }
+
+
+def _singled_out(slate: Slate, odds: Floats, agrees: Bools) -> Floats:
+    """Namesakes that agree inherit the odds of those that do not: the name alone set them back."""
+    odds = odds * slate.columns["same_key"]
+    gain: Floats = np.log((slate.total(odds) + 1e-9) / (slate.total(odds * agrees) + 1e-9))
+    return gain * agrees * slate.columns["same_key"]
 
 
 def _of_names(slate: Slate, names: Sequence[str], is_typed: bool) -> dict[str, Floats]:
@@ -138,6 +153,7 @@ def _of_names(slate: Slate, names: Sequence[str], is_typed: bool) -> dict[str, F
         "exact_label": exact * columns["is_label"] * columns["is_whole_name"],
         "exact_phrase": exact * columns["several_words"],
         "exact_of_type": exact * is_typed,
+        "exact_in_small_kb": exact * np.sqrt(columns["smallness"]),
         "everyday": columns["commonness"],
         "short": is_short * 1.0,
         "namesakes": np.log(slate.total(exact).clip(min=1)),
