@@ -6,6 +6,7 @@ from flask import Response
 
 from linker.api import Linker
 from linker.web.access import guard_access
+from linker.web.api import api_blueprint
 from linker.web.body_limit import limit_body
 from linker.web.browser_policy import set_browser_policy
 from linker.web.current_linker import CurrentLinker
@@ -61,9 +62,10 @@ def create_app(
         return lookup_urls(exposure.token)
 
     app.register_blueprint(page_blueprint())
+    app.register_blueprint(api_blueprint(current_linker))
     app.register_blueprint(nif_blueprint(current_linker))
     app.register_blueprint(table_blueprint(current_linker))
-    app.register_blueprint(reconciliation_blueprint(current_linker))
+    app.register_blueprint(reconciliation_blueprint(current_linker, limits=limits))
     app.register_blueprint(spotlight_blueprint(current_linker))
     app.register_blueprint(
         sparql_blueprint(
