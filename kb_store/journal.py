@@ -36,8 +36,8 @@ class Journal:
         with self._writing() as db:
             return [Receipt(row[0].key, _record(db, *row)) for row in rows]
 
-    def amend(self, key: str, withdrawn: Collection[int], correction: str | None) -> None:
-        """Withdraw some of a key's corrections, and add one."""
+    def amend(self, key: str, withdrawn: Collection[int], made: Iterable[str]) -> None:
+        """Withdraw some of a key's corrections, and add others."""
         with self._writing() as db:
             changed = db.execute(
                 "UPDATE versions SET revision = ?, least_confidence = iif(?, 0, least_confidence) "
@@ -47,8 +47,9 @@ class Journal:
             if not changed.rowcount:
                 raise not_stored(key)
             db.executemany("DELETE FROM corrections WHERE number = ?", ((number,) for number in withdrawn))
-            if correction is not None:
-                db.execute("INSERT INTO corrections (key, content) VALUES (?, ?)", (key, correction))
+            db.executemany(
+                "INSERT INTO corrections (key, content) VALUES (?, ?)", ((key, each) for each in made)
+            )
 
     def erase(self, wholes: Iterable[str]) -> None:
         """Overwrite every version and correction of all of these keys, or of none."""

@@ -12,8 +12,9 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("ontologies/*/README.md"))]
 
 
-def test_the_python_example_of_the_linking_page_runs():
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/linking.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize("page", ["linking", "corrections"])
+def test_the_first_python_example_of_a_page_runs(page):
+    example, *_ = re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
 
     exec(example, {})
 

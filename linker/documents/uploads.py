@@ -14,7 +14,7 @@ from sparql.errors import InputError
 
 
 def parse_upload(data: bytes, path: PurePath) -> tuple[list[Document], list[Table]]:
-    suffix, place = plain_suffix(path), path.name or "the file"
+    suffix, place = plain_suffix(path), path.name or str(path)
     if table_format := TABLE_FORMAT_OF_SUFFIX.get(suffix):
         try:
             with reporting_damage(place), decompressing(BytesIO(data), path) as plain:

@@ -60,3 +60,5 @@ class Doubt:
     key: str
     text: StoredText
     link: StoredLink
+    times: int
+    """How often the document has this name with this link. The queue holds the least certain of them."""

@@ -23,7 +23,7 @@ from linker.stored.corrections import Correction, displaced
 from linker.stored.lessons import census
 from linker.stored.model import Doubt, Entry, StoredDocument
 from linker.stored.overlay import corrected_document, corrected_table, corrected_triples
-from linker.stored.places import Place
+from linker.stored.places import Pair, Place
 from linker.stored.reading import columns_in, is_table, texts_in, title_of
 from linker.stored.review import least_certain
 from linker.stored.versions import exported_triples, versions_of
@@ -40,7 +40,6 @@ QUERY_PREFIXES = vocabulary.PREFIXES | {
     "skos": "http://www.w3.org/2004/02/skos/core#",
 }
 _Result = TypeVar("_Result", bound=Result)
-_Pair = tuple[int, int]
 
 
 class StoredResults:
@@ -117,32 +116,42 @@ class StoredResults:
         key: str,
         entity: str | None,
         *,
-        span: _Pair | None = None,
-        cell: _Pair | None = None,
+        span: Pair | None = None,
+        cell: Pair | None = None,
         surface: str | None = None,
+        repeats: bool = False,
     ) -> None:
         """Say what a text's (start, end) or a table's (row, column) means. None is NIL.
 
-        With `surface`, the correction is refused unless that is what stands there.
+        With `surface`, the correction is refused unless that is what stands there. With `repeats`, it also
+        holds wherever the document has the same name with the same link.
         """
         place = Place.find(self._parts(key), span, cell)
-        if surface not in (None, place.link.surface):
+        if surface not in (None, place.nil.surface):
             raise InputError(f"{key} has changed: {surface!r} is not at {span or cell}. Read it again.")
-        nil = replace(place.link, corrected=True)
-        link = nil if entity is None else self._resolve(replace(nil, entity=entity, confidence=1.0))
+        link = (
+            place.nil if entity is None else self._resolve(replace(place.nil, entity=entity, confidence=1.0))
+        )
         if link is None:
             raise InputError(f"The KB has no entity {entity!r}. Give the IRI of one that it has, or NIL.")
-        withdrawn = place.corrections_on(
-            displaced(link, {(each.start, each.end) for each in place.text.links})
-        )
-        self._journal.amend(place.key, withdrawn, Correction.of(link, place.text).to_json())
+        withdrawn, made = [], []
+        for each in place.with_repeats() if repeats else [place]:
+            link = replace(link, start=each.span[0], end=each.span[1])
+            withdrawn += each.corrections_on(
+                displaced(link, {(old.start, old.end) for old in each.text.links})
+            )
+            made.append(Correction.of(link, each.text).to_json())
+        self._journal.amend(place.key, withdrawn, made)
 
-    def undo_correction(self, key: str, *, span: _Pair | None = None, cell: _Pair | None = None) -> None:
+    def undo_correction(
+        self, key: str, *, span: Pair | None = None, cell: Pair | None = None, repeats: bool = False
+    ) -> None:
         """Go back to the linker's own answer."""
         place = Place.find(self._parts(key), span, cell)
-        if not (withdrawn := place.corrections_on([(place.link.start, place.link.end)])):
+        places = place.with_repeats() if repeats else [place]
+        if not (withdrawn := [number for each in places for number in each.corrections_on([each.span])]):
             raise NotFoundError(f"{key} has no correction at {span or cell}, so there is none to undo.")
-        self._journal.amend(place.key, withdrawn, None)
+        self._journal.amend(place.key, withdrawn, [])
 
     def corrected(self, results: Iterable[_Result]) -> list[_Result]:
         """Return fresh results as they will read once stored: with the corrections made under their keys."""

@@ -1,8 +1,10 @@
 """The stored links that most need a person's eye."""
 
 from kb_store.journal import Journal
-from linker.stored.model import Doubt
+from kb_store.versions import Recorded
+from linker.stored.model import Doubt, StoredLink, StoredText
 from linker.stored.overlay import corrected_triples
+from linker.stored.places import likeness
 from linker.stored.reading import texts_in
 
 
@@ -15,12 +17,7 @@ def least_certain(journal: Journal, limit: int) -> list[Doubt]:
         version = recorded.version
         if len(queue) == limit and (version.least_confidence or 0) >= queue[-1].link.confidence:
             break
-        doubts = [
-            Doubt(version.whole, text, link)
-            for text in texts_in(version, corrected_triples(recorded))
-            for link in text.links
-            if link.entity and link.annotator and not link.corrected
-        ]
+        doubts = _doubts(recorded)
         least = min((doubt.link.confidence for doubt in doubts), default=None)
         if least != version.least_confidence:
             outdated[recorded.revision] = least
@@ -28,3 +25,15 @@ def least_certain(journal: Journal, limit: int) -> list[Doubt]:
     if outdated:
         journal.set_least_confidences(outdated)
     return queue
+
+
+def _doubts(recorded: Recorded) -> list[Doubt]:
+    alike: dict[object, list[tuple[StoredText, StoredLink]]] = {}
+    for text in texts_in(recorded.version, corrected_triples(recorded)):
+        for link in text.links:
+            if link.entity and link.annotator and not link.corrected:
+                alike.setdefault(likeness(link), []).append((text, link))
+    return [
+        Doubt(recorded.version.whole, *min(repeats, key=lambda pair: pair[1].confidence), len(repeats))
+        for repeats in alike.values()
+    ]

@@ -176,6 +176,20 @@ def test_the_queue_has_the_least_certain_first_and_drops_what_was_reviewed(linke
     assert linker.results.review(3) == queue
 
 
+def test_the_repeats_of_a_link_are_reviewed_and_corrected_as_one(linker):
+    key = store(linker, "Paris is far from London, but Paris is home.")
+    assert sorted((doubt.link.surface, doubt.times) for doubt in linker.results.review()) == [
+        ("London", 1),
+        ("Paris", 2),
+    ]
+
+    linker.results.correct(key, KB + "Paris_Texas", span=(0, 5), repeats=True)
+
+    assert [entity for _, entity, _ in links(linker, key)] == ["Paris_Texas", "London", "Paris_Texas"]
+    linker.results.undo_correction(key, span=(30, 35), repeats=True)
+    assert linker.results.corrections()[0] == 0
+
+
 def test_a_build_learns_a_sense_a_nil_and_a_name_but_yields_to_a_clear_context(linker):
     key = store(linker)
     linker.results.correct(key, KB + "Paris_Texas", span=PARIS)

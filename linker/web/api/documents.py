@@ -69,14 +69,16 @@ def add_review(operations: Operations, current_linker: Callable[[], Linker]) -> 
     def correct(asked: shapes.Correct) -> shapes.Results:
         """Correct or confirm a stored link, mark it NIL, or add a mention."""
         linker, (span, cell) = current_linker(), _place(asked)
-        linker.results.correct(asked.key, asked.entity, span=span, cell=cell, surface=asked.text)
+        linker.results.correct(
+            asked.key, asked.entity, span=span, cell=cell, surface=asked.text, repeats=asked.repeats
+        )
         return replies.stored(linker.results.get(asked.key), linker)
 
     @operations.route("DELETE", "/correction")
     def undo_correction(asked: shapes.Place) -> shapes.Results:
         """Undo a correction."""
         linker, (span, cell) = current_linker(), _place(asked)
-        linker.results.undo_correction(asked.key, span=span, cell=cell)
+        linker.results.undo_correction(asked.key, span=span, cell=cell, repeats=asked.repeats)
         return replies.stored(linker.results.get(asked.key), linker)
 
     @operations.route("POST", "/training")

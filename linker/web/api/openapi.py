@@ -67,7 +67,7 @@ def _without_null(schema: _Schema) -> _Schema:
 
 def _responses(operation: Operation) -> _Schema:
     is_rdf = operation.gives is Response
-    content = dict.fromkeys(GRAPH_FORMATS.values(), _TEXT) if is_rdf else _json(operation.gives)
+    content = {name: {} for name in GRAPH_FORMATS.values()} if is_rdf else _json(operation.gives)
     # What never reaches a route, such as an unknown method, is refused in plain text.
     refusal = _json(Refusal) | {"text/plain": _TEXT}
     return {

@@ -62,7 +62,7 @@ def doubt(found: Doubt, label: Label) -> shapes.Doubt:
     link, text = found.link, found.text.text
     before, after = text[max(link.start - _AROUND, 0) : link.start], text[link.end : link.end + _AROUND]
     row, column = found.text.cell or (None, None)
-    return shapes.Doubt(found.key, _stored(link, label, None), before, after, row, column)
+    return shapes.Doubt(found.key, _stored(link, label, None), found.times, before, after, row, column)
 
 
 def _cell_rankings(

@@ -74,7 +74,7 @@ class LinkTable(Linking, kw_only=True):
 class LinkFile(Linking, kw_only=True):
     """The ending of `name` tells the format."""
 
-    name: str
+    name: Annotated[str, Meta(min_length=1)]
 
 
 class Candidate(Struct):
@@ -148,7 +148,7 @@ class Results(Struct):
 class ListDocuments(Request):
     """The last changed come first. For the next page, give `before` the reply's `next`."""
 
-    before: Annotated[int, Meta(ge=1, le=1 << 53)] | None = None
+    before: Annotated[int, Meta(ge=0, le=1 << 53, description="0 starts at the top.")] = 0
     limit: Limit = 50
 
 
@@ -190,8 +190,12 @@ class Deleted(Struct):
 
 
 class Place(OneDocument):
-    """In a text, give `start` and `end`. In a table, give `row` and `column`."""
+    """In a text, give `start` and `end`. In a table, give `row` and `column`.
 
+    With `repeats`, it is also wherever the document has the same name with the same link.
+    """
+
+    repeats: bool = False
     start: Offset | None = None
     end: Offset | None = None
     row: Position | None = None
@@ -212,10 +216,14 @@ class Review(Request):
 
 
 class Doubt(Struct):
-    """`before` and `after` are the words around the link. `row` and `column` are null in a text."""
+    """`before` and `after` are the words around the link. `row` and `column` are null in a text.
+
+    `times` says how often the document has this name with this link.
+    """
 
     key: str
     link: Link
+    times: int
     before: str
     after: str
     row: int | None
