@@ -25,6 +25,9 @@ def log_to_standard_error() -> None:
     logging.root.handlers = [handler]
     logging.getLogger(OUR_LOGGER).setLevel(logging.INFO)
     logging.captureWarnings(True)
+    sys.excepthook = lambda *fault: logging.getLogger(OUR_LOGGER).error(
+        "A fault ended the process", exc_info=fault
+    )
 
 
 class DiscreetFormatter(logging.Formatter):

@@ -10,7 +10,7 @@ from werkzeug.exceptions import Forbidden
 
 PREVIEW = "reconciliation.preview"
 # A link may lead to these from anywhere. Opening them changes nothing, and shows the other page nothing.
-LINKABLE = ("page.index", PREVIEW)
+LINKABLE = ("page.index", "reconciliation.view", PREVIEW)
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 

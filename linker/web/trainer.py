@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 from linker.api import Linker
+from linker.web.logs import log_to_standard_error
 from sparql.errors import DoserError
 
 
@@ -38,4 +39,5 @@ def _end_with_the_server() -> None:
 
 
 if __name__ == "__main__":
+    log_to_standard_error()  # which is the server's, and must not show the stored texts
     main(*map(Path, sys.argv[1:]))
