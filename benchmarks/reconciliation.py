@@ -1,6 +1,6 @@
 """Measure how often reconciliation's `match` is right, how often it is given, and the speed.
 
-With --fit, print the weights for linker/reconciliation/scoring.py instead.
+With --fit, print the weights for linker/reconciliation/weights.py instead.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from linker.index.arrays import LOW, group_sum
 from linker.index.words import key_of
 from linker.methods.learning.features import probabilities
 from linker.reconciliation.messages import Property, Query
-from linker.reconciliation.scoring import FITTED, WEIGHTS
+from linker.reconciliation.weights import FITTED, WEIGHTS
 
 BATCH = 100
 REGION = "http://www.geonames.org/ontology#parentADM1"

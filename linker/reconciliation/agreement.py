@@ -15,7 +15,7 @@ from linker.index.arrays import Floats, Ints
 from linker.index.index import Index
 from linker.reconciliation.clues import Clue
 from linker.reconciliation.edges import COMMON_VALUE, Edges
-from linker.reconciliation.literals import XSD, Verdict, compare, compare_names
+from linker.reconciliation.literals import XSD, Verdict, compare, compare_names, plain_form
 
 _VALUES_READ = 200
 _HOLDERS_COUNTED = 200
@@ -41,6 +41,7 @@ class Comparison:
     def __init__(self, index: Index, kb: KnowledgeBase) -> None:
         self._index, self._kb, self._statements = index, kb, kb.statements
         self._about = lru_cache(maxsize=1 << 12)(self._read)
+        self._literals = lru_cache(maxsize=1 << 11)(self._read_literals)
         self._worth = lru_cache(maxsize=1 << 12)(self._count)
         self._edges = Edges(index)
 
@@ -114,19 +115,15 @@ class Comparison:
         return max(compare_names(text, self._kb.term(value.value).label) for text in clue.texts)
 
     def _by_any_literal(self, entity: int, clue: Clue) -> float:
-        return max(
-            (
-                self._worth(quad.predicate, quad.object)
-                for quad in self._about(entity, None)
-                if self._verdict(quad.object, clue) is Verdict.AGREES
-            ),
-            default=0,
-        )
+        literals = self._literals(entity)
+        return max((self._worth(*literals[form]) for form in clue.forms if form in literals), default=0)
 
     def _read(self, entity: int, predicate: NamedNode | None) -> list[Quad]:
-        """Without a predicate, return only the literals: the index has the edges."""
-        quads = self._statements.about(self._statements.nodes(entity), predicate, _VALUES_READ)
-        return quads if predicate else [quad for quad in quads if isinstance(quad.object, Literal)]
+        return self._statements.about(self._statements.nodes(entity), predicate, _VALUES_READ)
+
+    def _read_literals(self, entity: int) -> dict[object, tuple[NamedNode, Literal]]:
+        pairs = ((quad.predicate, quad.object) for quad in self._read(entity, None))
+        return {plain_form(value.value): (p, value) for p, value in pairs if isinstance(value, Literal)}
 
     def _count(self, predicate: NamedNode, value: NamedNode | Literal) -> float:
         if (entity := self._entity(value)) is not None:

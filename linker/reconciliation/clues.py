@@ -10,10 +10,12 @@ from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME, NIL
 from linker.index.words import key_of
 from linker.methods.tables.values import looks_like_a_name
+from linker.reconciliation.literals import plain_form
 from linker.reconciliation.messages import Property, Reference, Value
 from linker.reconciliation.schema import Schema
 
 _SENSES_OF_A_NAME = 100
+_LONGEST_PID = 1000
 _BETWEEN_NAMES = re.compile(r"[,;|()]")
 
 
@@ -22,9 +24,11 @@ class Clue:
     """A property. One value that agrees is enough."""
 
     predicates: tuple[NamedNode, ...]
-    """None if the KB does not know the property."""
+    """Empty if the KB does not know the property."""
     texts: tuple[str, ...]
     """Each value as text; a reference both by its id and by its name."""
+    forms: frozenset[object]
+    """The plain forms of the texts."""
     entities: frozenset[int]
     """All that the values may stand for."""
 
@@ -34,11 +38,11 @@ class Clues:
         self._index, self._kb, self._schema = index, kb, schema
 
     def of(self, given: Property) -> Clue:
-        texts, entities = zip(*map(self._read, given.values), strict=True)
+        readings, entities = zip(*map(self._read, given.values), strict=True)
+        texts = tuple(text for some in readings for text in some)
+        forms = frozenset(map(plain_form, texts)) - {None}
         return Clue(
-            self._schema.predicates(given.pid[:1000]),
-            tuple(text for some in texts for text in some),
-            frozenset().union(*entities),
+            self._schema.predicates(given.pid[:_LONGEST_PID]), texts, forms, frozenset().union(*entities)
         )
 
     def _read(self, value: Value) -> tuple[list[str], set[int]]:

@@ -25,6 +25,15 @@ class Verdict(IntEnum):
     AGREES = 1
 
 
+def plain_form(text: str) -> str | Decimal | None:
+    """Return what two values have in common if they are plainly the same: a number, a day or a name's key."""
+    if len(text := text.strip()) > LONGEST_NAME:
+        return None
+    if _NUMBER.fullmatch(text):
+        return _number(text)
+    return date[1] if (date := _DATE.fullmatch(text)) else compact(key_of(text)) or None
+
+
 def compare(text: str, literal: Literal) -> Verdict:
     stated, datatype = literal.value.strip(), literal.datatype.value.removeprefix(XSD)
     if text == stated:
@@ -38,7 +47,7 @@ def compare(text: str, literal: Literal) -> Verdict:
         if not _NUMBER.fullmatch(text):
             return Verdict.UNCLEAR
         is_code = datatype == "string" and stated.isdigit()
-        return _compare_numbers(*(Decimal(re.sub("[, ]", "", n)) for n in (text, stated)), is_code=is_code)
+        return _compare_numbers(_number(text), _number(stated), is_code=is_code)
     return compare_names(text, stated)
 
 
@@ -51,6 +60,10 @@ def compare_names(text: str, stated: str) -> Verdict:
     # One digit makes another code, while one letter or word more seldom makes another name.
     is_near = not any(map(str.isdigit, ours + theirs)) and fuzz.token_set_ratio(ours, theirs) >= _RESPELT
     return Verdict.UNCLEAR if is_near else Verdict.DIFFERS
+
+
+def _number(text: str) -> Decimal:
+    return Decimal(re.sub("[, ]", "", text))
 
 
 def _compare_numbers(ours: Decimal, theirs: Decimal, *, is_code: bool) -> Verdict:

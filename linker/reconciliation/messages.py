@@ -11,8 +11,8 @@ from sparql.errors import InputError
 MOST_QUERIES = 200
 MOST_IDS = 1000
 MOST_PROPERTIES = 50
-MOST_VALUES = 200
-"""Of all the properties of one query."""
+MOST_VALUES = 10_000
+"""Of all the properties of one batch."""
 MOST_TYPES = 20
 MOST_CANDIDATES = 100
 
@@ -84,10 +84,10 @@ def read_queries(text: str) -> dict[str, Query]:
     _at_most(MOST_QUERIES, batch, "The batch", "queries")
     queries = {key: _read(raw, Query, f"Query {key!r}", '{"query": "Paris"}') for key, raw in batch.items()}
     for key, query in queries.items():
-        values = [value for given in query.context for value in given.values]
         _at_most(MOST_TYPES, query.types, f"Query {key!r}", "types")
         _at_most(MOST_PROPERTIES, query.context, f"Query {key!r}", "properties")
-        _at_most(MOST_VALUES, values, f"Query {key!r}", "property values")
+    values = [value for query in queries.values() for given in query.context for value in given.values]
+    _at_most(MOST_VALUES, values, "The batch", "property values")
     return queries
 
 

@@ -17,27 +17,8 @@ from linker.methods.tables.rows import Cells, by_words, row_passages
 from linker.methods.tables.values import CellRewriter, passage_of
 from linker.reconciliation.agreement import Comparison
 from linker.reconciliation.clues import Clue
+from linker.reconciliation.weights import WEIGHTS
 
-FITTED = {
-    "constant": -0.49,
-    "name": 0.8,
-    "exact": -0.64,
-    "exact_label": 0.46,
-    "exact_phrase": -0.21,
-    "exact_of_type": 1.17,
-    "everyday": -2.69,
-    "short": -0.63,
-    "namesakes": -0.53,
-    "exact_in_small_kb": 3.45,
-    "elsewhere": -6.47,
-    "singled_out": 1.24,
-    "words": 0.5,
-    "related": 0.37,
-    "unrelated": -1.9,
-}
-"""Log odds for each unit of a feature, as `benchmarks/reconciliation.py --fit` prints them."""
-WEIGHTS = FITTED | {"agrees": 1.0, "contradicts": -7.0}
-"""No labelled queries name the KB's predicates, so these two are set by judgement."""
 _FINALISTS = 12
 _WITHOUT_A_NAME = -2.0
 _CERTAIN = 20.0
