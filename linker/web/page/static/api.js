@@ -38,6 +38,8 @@ export const put = sending("PUT");
 export const upload = (path, parameters, body) =>
   json(path, { method: "POST", parameters, body, headers: { "Content-Type": "application/octet-stream" } });
 
+export const JSON_RESULTS = "application/sparql-results+json";
+
 export const query = (text, accept) =>
   request("sparql", {
     method: "POST",

@@ -1,7 +1,8 @@
 // Showing an entity.
 
-import { h, note } from "../dom.js";
+import { fill, h, note } from "../dom.js";
 import { localName, shorten } from "../words.js";
+import { neighbours } from "./neighbours.js";
 
 const MOST_TYPES = 4;
 
@@ -19,7 +20,7 @@ export function entityCard(entity, longest = Infinity) {
     "div",
     { class: "entity" },
     h("div", { class: "row" }, h("h3", { dir: "auto" }, entity.label), types),
-    entity.description ? h("p", { dir: "auto" }, shorten(entity.description, longest)) : null,
+    h("p", { dir: "auto" }, description(entity, longest)),
     entity.names.length > 0 && note("Also: ", shorten(entity.names.join(" · "), longest / 3)),
     [entity.iri, ...entity.twins].map(iriLink),
   );
@@ -28,7 +29,18 @@ export function entityCard(entity, longest = Infinity) {
 /** A line that tells an entity from its namesakes. */
 export function gist(entity) {
   const type = entity.types[0]?.label;
-  return [type, shorten(entity.description, 110) || localName(entity.iri)].filter(Boolean).join(" · ");
+  return [type ? `${type} · ` : "", description(entity, 110)];
+}
+
+/** Without one, the end of the IRI stands in, until the entity's neighbours are known. */
+function description({ iri, description }, longest) {
+  if (description) return shorten(description, longest);
+  const line = h("span", {}, localName(iri));
+  neighbours(iri).then(
+    (labels) => labels.length && fill(line, `Related: ${shorten(labels.join(", "), longest)}`),
+    console.warn,
+  );
+  return line;
 }
 
 export function entityChoice(label, details, onclick, aside) {

@@ -2,6 +2,7 @@
 
 import { put, remove } from "../api.js";
 import { refreshTraining } from "../training.js";
+import { count } from "../words.js";
 import { idOf, linksOf, placeOf, verdict } from "./link.js";
 
 export const itemsOf = ({ documents, tables }) => [...documents, ...tables];
@@ -9,21 +10,26 @@ export const itemsOf = ({ documents, tables }) => [...documents, ...tables];
 export const findLink = (item, place) => linksOf(item).find((link) => idOf(link) === idOf(place));
 
 /** Resolves to the stored document or table as it is now. An undefined `entity` undoes the correction. */
-export async function correct(key, link, entity) {
-  const place = { key, ...placeOf(link) };
+export async function correct(key, link, { entity, times }) {
+  const place = { key, ...placeOf(link), repeats: times > 1 };
   const results = await (entity === undefined
     ? remove("correction", place)
-    : put("correction", { ...place, entity }));
+    : put("correction", { ...place, entity, text: link.text }));
   refreshTraining();
   return itemsOf(results)[0];
 }
 
 /** What to tell the user of a link that was just corrected. */
-export function outcome(before, after) {
-  if (!after) return `Removed the mention “${before.text}”.`;
-  return after.corrected
-    ? `Saved “${after.text}”: ${verdict(after)}.`
-    : `Undone. “${after.text}” is ${verdict(after)}.`;
+export function outcome(before, after, { times }) {
+  const words = `“${before.text}”${times > 1 ? ` in ${count(times, "place")}` : ""}`;
+  if (!after) return `Removed the mention ${words}.`;
+  return `${after.corrected ? "Saved" : "Undone for"} ${words}: ${verdict(after)}.`;
+}
+
+/** How often a document has this name with this link. */
+export function timesIn(item, { text, entity, corrected }) {
+  const isAlike = (link) => link.text === text && link.entity === entity && link.corrected === corrected;
+  return linksOf(item).filter(isAlike).length;
 }
 
 /** A correction's reply has neither rankings nor a table's rows, so only its links are taken. */

@@ -1,20 +1,29 @@
 // The panel for one link: its entity, its rivals, why it won, and the ways to correct it.
 
 import { button, fill, h, note } from "../dom.js";
-import { entityCard, entityChoice, gist, iriLink } from "../kb/entity.js";
+import { entityCard, iriLink } from "../kb/entity.js";
 import { entity } from "../kb/lookup.js";
 import { entitySearch } from "../kb/search.js";
-import { percent } from "../words.js";
-import { evidence } from "./evidence.js";
+import { number, percent } from "../words.js";
 import { stateOf } from "./link.js";
+import { ranking } from "./ranking.js";
 
-const LONGEST_DESCRIPTION = 330;
+const LONGEST_DESCRIPTION = 260;
 
 export const isShortcut = (event) =>
-  !(event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.target.closest("input"));
+  !(
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.shiftKey ||
+    event.target.closest("input:not([type=checkbox])")
+  );
 
-/** `decide` gets an entity's IRI, null for NIL, or undefined to undo. `step` gets -1 or 1. */
-export function inspector({ decide, step, close }) {
+/**
+ * `decide` gets the `entity` (an IRI, null for NIL, or undefined to undo) and the `times` that it is meant for.
+ * `step` gets -1 or 1.
+ */
+export function inspector({ decide, step, close, repeatsByDefault = false }) {
   const element = h("section", {
     class: "inspector card",
     "aria-label": "Selected link",
@@ -22,6 +31,10 @@ export function inspector({ decide, step, close }) {
     onkeydown,
   });
   const rivals = h("div", { class: "stack" });
+  const repeats = h("input", { type: "checkbox" });
+  let places = 1;
+
+  const choose = (entity) => decide({ entity, times: repeats.checked ? places : 1 });
 
   function onkeydown(event) {
     if (!isShortcut(event)) return;
@@ -37,13 +50,15 @@ export function inspector({ decide, step, close }) {
   const icon = (sign, name, key, action) =>
     button(sign, action, { class: "icon", "aria-label": name, title: name, "aria-keyshortcuts": key });
 
-  const action = (name, key, choice, kind) =>
-    button([name, h("kbd", { "aria-hidden": "true" }, key)], () => decide(choice), {
+  const action = (name, key, onclick, kind) =>
+    button([name, h("kbd", { "aria-hidden": "true" }, key)], onclick, {
       class: kind,
       "aria-keyshortcuts": key,
     });
 
-  function show(link, context) {
+  function show(link, context, times = 1) {
+    places = times;
+    repeats.checked = repeatsByDefault;
     const hadFocus = element.contains(document.activeElement);
     element.classList.toggle("empty", !link);
     if (!link) return fill(element, context);
@@ -63,20 +78,25 @@ export function inspector({ decide, step, close }) {
         !link.missed && icon("›", "Next link", "ArrowRight", () => step(1)),
         close && icon("×", "Close", "Escape", close),
       ),
-      context,
-      link.entity ? linkedEntity(link) : null,
       !link.missed &&
         h(
           "div",
           { class: "row" },
-          link.entity && !link.corrected ? action("Confirm", "y", link.entity, "primary") : null,
-          (link.entity || !link.corrected) && action("No entity", "n", null),
-          link.corrected && action("Undo", "u", undefined),
+          link.entity && !link.corrected
+            ? action("Confirm", "y", () => choose(link.entity), "primary")
+            : null,
+          (link.entity || !link.corrected) && action("No entity", "n", () => choose(null)),
+          action("Search", "s", () => element.querySelector("[type=search]").focus()),
+          link.corrected && action("Undo", "u", () => choose(undefined)),
         ),
+      times > 1 &&
+        h("label", { class: "option" }, repeats, `In all ${number(times)} places with this name and link`),
+      context,
+      link.entity ? linkedEntity(link) : null,
       rivals,
       entitySearch(
         link.entity ? "Link to another entity" : "Link to an entity",
-        ({ iri }) => decide(iri),
+        ({ iri }) => choose(iri),
         link.missed ? link.text : "",
       ),
     );
@@ -86,40 +106,8 @@ export function inspector({ decide, step, close }) {
   }
 
   function showRanking(link) {
-    const ranking = link.ranking ?? [];
-    rivals.hidden = !ranking.length;
-    if (!ranking.length) return fill(rivals);
-    const won = ranking[0].entity === link.entity;
-    fill(
-      rivals,
-      h(
-        "h3",
-        { class: "kicker" },
-        ranking.length > 1 ? "Candidates: choose one to link it" : "The only candidate",
-      ),
-      h(
-        "ol",
-        { class: "choices", "aria-label": "Candidates" },
-        ranking.map((rival) => candidate(rival, link)),
-      ),
-      h("h3", { class: "kicker" }, won ? "Why it won" : "Why the linker ranks another first"),
-      evidence(ranking),
-    );
-  }
-
-  function candidate({ entity: iri, label, confidence }, link) {
-    const details = h("span", {}, "\u00a0");
-    entity(iri)
-      .then(gist, () => iri)
-      .then((line) => fill(details, line));
-    const item = entityChoice(
-      label,
-      details,
-      () => decide(iri),
-      h("span", { class: "share" }, percent(confidence)),
-    );
-    item.firstChild.ariaCurrent = iri === link.entity;
-    return item;
+    rivals.hidden = !link.ranking?.length;
+    fill(rivals, !rivals.hidden && ranking(link, choose));
   }
 
   return { element, show, showRanking };

@@ -1,7 +1,7 @@
 // Picking words that the linker missed: by selecting them, or by typing them.
 
 import { ask, fill, h } from "../dom.js";
-import { count } from "../words.js";
+import { count, firstWords, lastWords } from "../words.js";
 import { codePoints } from "./text.js";
 
 const LONGEST = 300;
@@ -46,13 +46,13 @@ export async function typedSpan(text) {
   function place({ index, 0: words }, value) {
     const end = index + words.length;
     const around = [
-      text.slice(Math.max(0, index - AROUND), index),
+      lastWords(text.slice(0, index), AROUND),
       h("strong", {}, words),
-      text.slice(end, end + AROUND),
+      firstWords(text.slice(end), AROUND),
     ];
     return h(
       "label",
-      {},
+      { class: "option" },
       h("input", { type: "radio", name: "place", value, checked: value === 0 }),
       h("span", {}, around),
     );

@@ -5,7 +5,7 @@ import { oneAtATime, tell } from "../notices.js";
 import { pager } from "../pager.js";
 import { downloadNif, onDeleted } from "../stored.js";
 import { count } from "../words.js";
-import { correct, findLink, itemsOf, outcome, withLinksOf } from "./corrections.js";
+import { correct, findLink, itemsOf, outcome, timesIn, withLinksOf } from "./corrections.js";
 import { graph } from "./graph.js";
 import { inspector } from "./inspector.js";
 import { legend, linksOf } from "./link.js";
@@ -85,7 +85,12 @@ export function workbench() {
 
   function select(link) {
     selected = link?.missed ? (findLink(items[current], link) ?? link) : link;
-    panel.show(selected, selected ? null : HELP.map((line) => note(line)));
+    if (selected) panel.show(selected, null, timesIn(items[current], selected));
+    else
+      panel.show(
+        null,
+        HELP.map((line) => note(line)),
+      );
     pages.point(selected);
     picture.choose(selected?.entity);
   }
@@ -126,14 +131,14 @@ export function workbench() {
     });
   }
 
-  function decide(entity) {
+  function decide(decision) {
     const [list, index, link] = [items, current, selected];
     saving("Saving", async () => {
       const stored = list[index].key ? "" : await storeAll(list);
       drawToolbar();
-      list[index] = withLinksOf(await correct(list[index].key, link, entity), list[index]);
+      list[index] = withLinksOf(await correct(list[index].key, link, decision), list[index]);
       refresh();
-      tell(`${stored} ${outcome(link, findLink(list[index], link))}`.trim());
+      tell(`${stored} ${outcome(link, findLink(list[index], link), decision)}`.trim());
     });
   }
 

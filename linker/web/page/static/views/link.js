@@ -4,11 +4,12 @@ import { post, upload } from "../api.js";
 import { button, fill, form, h, title } from "../dom.js";
 import { exampleTexts } from "../kb/examples.js";
 import { overview } from "../kb/lookup.js";
+import { MOST_CANDIDATES } from "../links/ranking.js";
 import { workbench } from "../links/workbench.js";
 import { attempt, fail, lastOnly } from "../notices.js";
 import { shorten } from "../words.js";
 
-const EXPLAINED = { explain: true, top: 5 };
+const EXPLAINED = { explain: true, top: MOST_CANDIDATES };
 // A browser takes seconds to lay out a book in a text box.
 const LONGEST_PASTE = 100_000;
 

@@ -7,11 +7,16 @@ import { inspector } from "../links/inspector.js";
 import { placeOf, stateOf, verdict } from "../links/link.js";
 import { attempt, fail, oneAtATime, tell } from "../notices.js";
 import { documentHref } from "../stored.js";
+import { count, firstWords, lastWords } from "../words.js";
+
+const AROUND_IN_LIST = 40;
+const AROUND_IN_PANEL = 95;
 
 export function reviewView() {
   const saving = oneAtATime();
   const panel = inspector({
     decide,
+    repeatsByDefault: true,
     step: (by) => select(doubts.at((doubts.indexOf(selected) + by) % doubts.length)),
   });
   const list = h("ol", { class: "choices", "aria-label": "Links to review" });
@@ -23,8 +28,14 @@ export function reviewView() {
 
   const placeIn = ({ link, row, column }) => placeOf({ ...link, row, column });
 
-  const excerpt = ({ before, link, after }) =>
-    h("span", { dir: "auto" }, before, h("mark", { class: stateOf(link) }, link.text), after);
+  const excerpt = ({ before, link, after }, most) =>
+    h(
+      "span",
+      { dir: "auto" },
+      lastWords(before, most),
+      h("mark", { class: stateOf(link) }, link.text),
+      firstWords(after, most),
+    );
 
   function row(doubt) {
     const onclick = () => {
@@ -34,9 +45,9 @@ export function reviewView() {
     const words = h(
       "span",
       { class: "grow" },
-      excerpt(doubt),
+      excerpt(doubt, AROUND_IN_LIST),
       " ",
-      h("small", {}, `→ ${verdict(doubt.link)}`),
+      h("small", {}, `→ ${verdict(doubt.link)}`, doubt.times > 1 && ` · ${count(doubt.times, "place")}`),
     );
     return h(
       "li",
@@ -49,7 +60,11 @@ export function reviewView() {
     selected = doubt;
     fill(list, doubts.map(row));
     const whole = h("a", { href: documentHref(doubt.key, placeIn(doubt)) }, "Open the document");
-    panel.show(doubt.link, h("blockquote", {}, excerpt(doubt), h("small", {}, whole)));
+    panel.show(
+      doubt.link,
+      h("blockquote", {}, excerpt(doubt, AROUND_IN_PANEL), h("small", {}, whole)),
+      doubt.times,
+    );
     if (!doubt.link.ranking) rank(doubt).catch(fail);
   }
 
@@ -62,11 +77,13 @@ export function reviewView() {
     if (doubt === selected) panel.showRanking(doubt.link);
   }
 
-  function decide(entity) {
+  function decide(decision) {
     const doubt = selected;
     saving("Saving", async () => {
-      const link = findLink(await correct(doubt.key, placeIn(doubt), entity), placeIn(doubt));
-      tell(outcome(doubt.link, link));
+      const place = { ...placeIn(doubt), text: doubt.link.text };
+      const link = findLink(await correct(doubt.key, place, decision), place);
+      tell(outcome(doubt.link, link, decision));
+      doubt.times = decision.times;
       doubt.link = { ...link, ranking: doubt.link.ranking };
       const open = [...doubts.slice(doubts.indexOf(doubt)), ...doubts].find((other) => !other.link.corrected);
       select(open ?? doubt);

@@ -1,6 +1,6 @@
 // The SPARQL editor.
 
-import { download, query } from "../api.js";
+import { JSON_RESULTS, download, query } from "../api.js";
 import { button, fill, form, grid, h, note, title } from "../dom.js";
 import { iriLink } from "../kb/entity.js";
 import { ANY_TRIPLES, LINK_QUERIES, kbQueries } from "../kb/examples.js";
@@ -9,7 +9,6 @@ import { attempt, lastOnly } from "../notices.js";
 import { pager } from "../pager.js";
 import { count, shorten } from "../words.js";
 
-const JSON_RESULTS = "application/sparql-results+json";
 const ROWS = 100;
 const LONGEST_VALUE = 1000;
 const LONGEST_TURTLE = 50_000;
