@@ -6,26 +6,38 @@ from collections.abc import Iterable, Iterator, Mapping
 from linker.documents.decoding import decode
 from linker.documents.guards import check_json
 from linker.documents.model import Document, Mention
+from linker.documents.unread import Unread
 from sparql.errors import InputError
 
 _SHOWN_CHARACTERS = 60
 
 
-def read_json_lines(lines: Iterable[bytes], name: str) -> Iterator[Document]:
+def split_json_lines(lines: Iterable[bytes], name: str) -> Iterator[Unread]:
     """One document a line, as they come. An array or an indented object is read as a whole."""
-    numbered = ((number, decode(line, name, first_line=number)) for number, line in enumerate(lines, start=1))
-    first = True
-    for number, line in numbered:
-        content = line.strip()
-        if not content:
-            continue
-        if first and (content.startswith("[") or content == "{"):
-            whole = _parse(line + "".join(rest for _, rest in numbered), name, number)
-            for position, value in enumerate(whole if isinstance(whole, list) else [whole], start=1):
-                yield _document_at(value, f"{name}, document {position}")
-            return
-        first = False
-        yield _document_at(_parse(line.rstrip(), name, number), f"{name}, line {number}")
+    lines, first = iter(lines), True
+    for number, line in enumerate(lines, start=1):
+        if first or not line.startswith(b"{"):
+            content = line.decode("utf-8-sig", "replace").strip()
+            if not content:
+                continue
+            if first and (content.startswith("[") or content == "{"):
+                yield from _split_whole(decode(line + b"".join(lines), name, first_line=number), name, number)
+                return
+            first = False
+        yield Unread(f"{name}, line {number}", len(line), _line_document, (line, name, number))
+
+
+def _split_whole(text: str, name: str, first_line: int) -> Iterator[Unread]:
+    whole = _parse(text, name, first_line)
+    values = whole if isinstance(whole, list) else [whole]
+    for position, value in enumerate(values, start=1):
+        place = f"{name}, document {position}"
+        yield Unread(place, len(text) // len(values), _document_at, (value, place))
+
+
+def _line_document(line: bytes, name: str, number: int) -> Document:
+    value = _parse(decode(line, name, first_line=number).rstrip(), name, number)
+    return _document_at(value, f"{name}, line {number}")
 
 
 def _parse(text: str, name: str, first_line: int) -> object:

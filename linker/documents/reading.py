@@ -11,7 +11,7 @@ from typing import BinaryIO
 from kb_store.compression import open_binary, plain_suffix
 from kb_store.progress import Progress, silent
 from linker.documents.corpora.detection import corpus_format
-from linker.documents.corpora.readers import read_records
+from linker.documents.corpora.readers import read_records, split_records
 from linker.documents.corpora.record import Record
 from linker.documents.decoding import decode
 from linker.documents.formats import (
@@ -21,19 +21,23 @@ from linker.documents.formats import (
     NIF_SYNTAXES,
     TABLE_FORMAT_OF_SUFFIX,
 )
-from linker.documents.json_reading import read_json_lines
+from linker.documents.json_reading import split_json_lines
 from linker.documents.model import Document
 from linker.documents.naming import file_prefix, text_document
 from linker.documents.nif_reading import read_nif
 from linker.documents.rdf_parsing import parse_triples
+from linker.documents.unread import Unread, WrongFileError
 from sparql.errors import InputError
 
 __all__ = [
     "HOW_TO_ANNOTATE",
+    "documents_of",
     "format_of",
     "parse_documents",
     "read_corpus",
     "read_documents",
+    "split_documents",
+    "split_file",
     "text_document",
 ]
 
@@ -47,11 +51,8 @@ def read_documents(path: Path, input_format: str | None = None) -> Iterator[Docu
     """The documents of a file, which may be compressed. Without a format, `format_of` decides."""
     input_format = input_format or format_of(path)
     with open_binary(path) as file:
-        if input_format == "text":
-            text = decode(file.read(), str(path))
-            yield Document(text, id=str(path), iri_prefix=file_prefix(path.name, text))
-        else:
-            yield from _documents(file, input_format, str(path))
+        for unread in split_file(file, input_format, path):
+            yield from documents_of(unread)
 
 
 def read_corpus(path: Path, progress: Progress = silent) -> Iterator[Record]:
@@ -77,17 +78,55 @@ def parse_documents(data: bytes, input_format: str, *, name: str) -> list[Docume
 
 
 def _documents(file: BinaryIO, input_format: str, name: str) -> Iterable[Document]:
+    return (each for unread in split_documents(file, input_format, name) for each in documents_of(unread))
+
+
+def split_file(file: BinaryIO, input_format: str, path: Path) -> Iterable[Unread]:
+    """As `split_documents`, but a text is named after its file."""
+    if input_format != "text":
+        return split_documents(file, input_format, str(path))
+    data = file.read()
+    return [Unread(str(path), len(data), _file_text, (data, path))]
+
+
+def split_documents(file: BinaryIO, input_format: str, name: str) -> Iterable[Unread]:
+    """Cut a file into shares for `documents_of`. RDF has no order, so a NIF file is one share."""
     if input_format == "jsonl":
-        return read_json_lines(file, name)
-    if input_format == "text":
-        return [Document(decode(file.read(), name))]
-    if input_format in NIF_SYNTAXES:
-        return read_nif(parse_triples(decode(file.read(), name), NIF_SYNTAXES[input_format], name), name)
+        return split_json_lines(file, name)
     if input_format in CORPUS_FORMATS:
+        return split_records(file, input_format, name)
+    if input_format not in INPUT_FORMATS:
+        known = ", ".join(INPUT_FORMATS)
+        raise InputError(f"The input format {input_format!r} is unknown. Use one of: {known}.")
+    data = file.read()
+    if input_format == "text":
+        return [Unread(name, len(data), _text, (data, name))]
+    return [Unread(name, len(data), _nif, (data, input_format, name))]
+
+
+def documents_of(unread: Unread) -> list[Document]:
+    found: Document | Record | list[Document] = unread.read()
+    if isinstance(found, Record):
         # These formats cannot ask for mentions to be found, other than by marking none.
-        documents = (record.document for record in read_records(file, input_format, name))
-        return (replace(each, mentions=each.mentions or None) for each in documents if each)
-    raise InputError(f"The input format {input_format!r} is unknown. Use one of: {', '.join(INPUT_FORMATS)}.")
+        return [replace(found.document, mentions=found.document.mentions or None)] if found.document else []
+    return found if isinstance(found, list) else [found]
+
+
+def _text(data: bytes, name: str) -> Document:
+    return Document(decode(data, name))
+
+
+def _file_text(data: bytes, path: Path) -> Document:
+    text = decode(data, str(path))
+    return Document(text, id=str(path), iri_prefix=file_prefix(path.name, text))
+
+
+def _nif(data: bytes, input_format: str, name: str) -> list[Document]:
+    try:
+        triples = parse_triples(decode(data, name), NIF_SYNTAXES[input_format], name)
+    except InputError as error:
+        raise WrongFileError(str(error)) from None
+    return read_nif(triples, name)
 
 
 def format_of(path: Path) -> str:

@@ -1,11 +1,13 @@
 """BioC, in XML and in JSON."""
 
+import codecs
 import io
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from contextlib import contextmanager
+from itertools import chain, count
 from typing import Any, BinaryIO, NamedTuple
 from xml.etree import ElementTree
 
@@ -19,6 +21,7 @@ from linker.documents.corpora.safe_xml import outermost
 from linker.documents.decoding import decode
 from linker.documents.guards import check_json
 from linker.documents.model import Document
+from linker.documents.unread import Unread
 from sparql.errors import InputError
 
 # BioC leaves the key of an annotation's id to each corpus. The first pattern that fits a key counts.
@@ -44,52 +47,66 @@ class _Piece(NamedTuple):
     text: str
 
 
-def read_xml(file: BinaryIO, name: str) -> Iterator[Record]:
+def split_xml(file: BinaryIO, name: str) -> Iterator[Unread]:
     # One document at a time, since bioc's reader keeps all that it has read.
     for number, element in enumerate(outermost(file, name, {"document"}), start=1):
         place = f"{name}, document {element.findtext('id') or number}"
         if element.tag == "collection":  # one without documents
             return
-        if element.tag != "document" or element.find("id") is element.find("passage") is None:
-            raise InputError(f"{place}: this is not a BioC <document> with passages. Name the real format.")
         try:
-            data = b"<collection>%b</collection>" % ElementTree.tostring(element, encoding="utf-8")
-            yield _record(next(BioCXMLDocumentReader(io.BytesIO(data))), place)
-        except _FAULTS_OF_SHAPE as error:
-            raise _misshapen(place, error) from None
+            if element.tag != "document" or element.find("id") is element.find("passage") is None:
+                raise InputError(
+                    f"{place}: this is not a BioC <document> with passages. Name the real format."
+                )
+            with _in_shape(place):
+                data = b"<collection>%b</collection>" % ElementTree.tostring(element, encoding="utf-8")
+            yield Unread(place, len(data), _from_xml, (data, place))
+        except InputError as error:
+            yield Unread.ready(place, 0, error)
 
 
-def read_json(file: BinaryIO, name: str) -> Iterator[Record]:
-    documents = (document for value in _json_values(file, name) for document in _documents_in(value, name))
-    for number, document in enumerate(documents, start=1):
-        place = f"{name}, document {document.get('id') or number}"
+def split_json(file: BinaryIO, name: str) -> Iterator[Unread]:
+    """There is a value a line or, if the first line is not one, the whole file is."""
+    lines = (pair for pair in enumerate(file, start=1) if pair[1].removeprefix(codecs.BOM_UTF8).strip())
+    numbers = count(1)
+    for position, (line, data) in enumerate(lines):
         try:
-            yield _record(parse_doc(document), place)
-        except _FAULTS_OF_SHAPE as error:
-            raise _misshapen(place, error) from None
-
-
-def _misshapen(place: str, error: Exception) -> InputError:
-    return InputError(
-        f"{place}: this is not valid BioC ({error}). Give each passage and sentence an offset, "
-        "and each annotation a location with an offset and a length, all as whole numbers."
-    )
-
-
-def _json_values(file: BinaryIO, name: str) -> Iterator[Any]:
-    """Yield a value a line or, if the first line is not one, the whole file's."""
-    lines = ((number, decode(line, name, first_line=number)) for number, line in enumerate(file, start=1))
-    for position, (number, text) in enumerate(pair for pair in lines if pair[1].strip()):
-        try:
-            value = _parsed(text, name, number)
-        except InputError:
+            documents = list(_documents_in(_parsed(data, name, line), f"{name}, line {line}"))
+        except InputError as error:
             if position:
-                raise
-            value = _parsed(text + "".join(rest for _, rest in lines), name, number)
-        yield value
+                yield Unread.ready(f"{name}, line {line}", 0, error)
+                continue
+            data += file.read()
+            documents = list(_documents_in(_parsed(data, name, line), name))
+        for document in documents:
+            number = next(numbers)
+            place = f"{name}, document {document.get('id') or number}"
+            yield Unread(place, len(data) // len(documents), _from_json, (document, place))
 
 
-def _parsed(text: str, name: str, first_line: int) -> Any:
+def _from_xml(data: bytes, place: str) -> Record:
+    with _in_shape(place):
+        return _record(next(BioCXMLDocumentReader(io.BytesIO(data))), place)
+
+
+def _from_json(document: dict[str, Any], place: str) -> Record:
+    with _in_shape(place):
+        return _record(parse_doc(document), place)
+
+
+@contextmanager
+def _in_shape(place: str) -> Iterator[None]:
+    try:
+        yield
+    except _FAULTS_OF_SHAPE as error:
+        raise InputError(
+            f"{place}: this is not valid BioC ({error}). Give each passage and sentence an offset, "
+            "and each annotation a location with an offset and a length, all as whole numbers."
+        ) from None
+
+
+def _parsed(data: bytes, name: str, first_line: int) -> Any:
+    text = decode(data, name, first_line=first_line)
     check_json(text, f"{name}, line {first_line}")
     try:  # bioc asks for every list, and publishers leave out the empty ones
         return json.loads(text, object_hook=lambda pairs: defaultdict(list, pairs))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
-from linker.documents.corpora.record import Record
 from linker.documents.corpora.safe_xml import local_name, outermost
 from linker.documents.corpora.tagged_text import TaggedText
 from linker.documents.guards import MAX_NESTING
+from linker.documents.unread import Unread
 from sparql.errors import InputError
 
 _CITATION = "MedlineCitation"
@@ -15,17 +15,19 @@ _PROSE = frozenset({"ArticleTitle", "AbstractText"})
 _BLOCKS = frozenset({"s", "p", "title", "text", "abstract"})
 
 
-def read(file: BinaryIO, name: str) -> Iterator[Record]:
+def split(file: BinaryIO, name: str) -> Iterator[Unread]:
     for number, element in enumerate(outermost(file, name, {_CITATION, "document", "doc"}), start=1):
         document_id = element.findtext("{*}PMID") or element.get("id")
         place, text = f"{name}, document {document_id or number}", TaggedText()
         is_citation = local_name(element) == _CITATION
-        for part in (
-            [each for each in element.iter() if local_name(each) in _PROSE] if is_citation else [element]
-        ):
-            text.separate("\n")
-            _write(part, text, place)
-        yield text.record(document_id)
+        parts = [each for each in element.iter() if local_name(each) in _PROSE] if is_citation else [element]
+        try:
+            for part in parts:
+                text.separate("\n")
+                _write(part, text, place)
+            yield Unread.ready(place, text.length, text.record(document_id))
+        except InputError as error:
+            yield Unread.ready(place, 0, error)
 
 
 def _write(element: Element, text: TaggedText, place: str) -> None:

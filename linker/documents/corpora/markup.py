@@ -3,11 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import BinaryIO
 
-from linker.documents.corpora.record import Record
 from linker.documents.corpora.tagged_text import TaggedText
 from linker.documents.decoding import decode
+from linker.documents.unread import Unread
 from sparql.errors import InputError
 
 _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -18,20 +19,43 @@ _LONG_DOCUMENT = 10_000
 """A blank line ends a document. A file may have none, so beyond this length any line's end does."""
 
 
-def read(file: BinaryIO, name: str) -> Iterator[Record]:
+def split(file: BinaryIO, name: str) -> Iterator[Unread]:
+    lines = enumerate(file, start=1)
+    for number, data in lines:
+        place = f"{name}, line {number}"
+        try:
+            if (text := _paragraph(chain([(number, data)], lines), name)).length:
+                yield Unread.ready(place, text.length, text.record())
+        except InputError as error:
+            yield Unread.ready(place, 0, error)
+
+
+def _paragraph(lines: Iterator[tuple[int, bytes]], name: str) -> TaggedText:
+    """Take one document's lines, even if it has a fault."""
     text, line_end = TaggedText(), ""
     opened_at: list[str] = []
-    for number, data in enumerate(file, start=1):
-        line = decode(data, name, first_line=number)
-        content = line.rstrip("\r\n")
-        if content.strip():
+    for number, data in lines:
+        try:
+            line = decode(data, name, first_line=number)
+            if not (content := line.rstrip("\r\n")).strip():
+                break
             text.write(line_end)
             _write_line(content, text, opened_at, f"{name}, line {number}")
-            line_end = line[len(content) :]
-        if not content.strip() or (text.length > _LONG_DOCUMENT and not opened_at):
-            yield from _finished(text, opened_at)
-            text, line_end = TaggedText(), ""
-    yield from _finished(text, opened_at)
+        except InputError:
+            _pass_over(lines, text.length + len(data))
+            raise
+        line_end = line[len(content) :]
+        if text.length > _LONG_DOCUMENT and not opened_at:
+            break
+    if opened_at:
+        tag = text.unclosed[-1].tag
+        raise InputError(f"{opened_at[-1]}: <{tag}> is not closed within its paragraph. Add </{tag}>.")
+    return text
+
+
+def _pass_over(lines: Iterator[tuple[int, bytes]], length: int) -> None:
+    while length <= _LONG_DOCUMENT and (data := next(lines, (0, b""))[1]).strip():
+        length += len(data)
 
 
 def _write_line(line: str, text: TaggedText, opened_at: list[str], place: str) -> None:
@@ -55,11 +79,3 @@ def _write_line(line: str, text: TaggedText, opened_at: list[str], place: str) -
 
 def _unescaped(text: str) -> str:
     return _REFERENCE.sub(lambda found: html.unescape(found[0]), text)
-
-
-def _finished(text: TaggedText, opened_at: list[str]) -> Iterator[Record]:
-    if opened_at:
-        tag = text.unclosed[-1].tag
-        raise InputError(f"{opened_at[-1]}: <{tag}> is not closed within its paragraph. Add </{tag}>.")
-    if text.length:
-        yield text.record()

@@ -15,6 +15,7 @@ from linker.documents.corpora.record import Page, Record, mentions_of
 from linker.documents.corpora.safe_xml import guarded
 from linker.documents.corpora.wikitext import Namespaces, Prose
 from linker.documents.model import Document
+from linker.documents.unread import Unread
 from sparql.errors import InputError
 
 # Python warns of the escapes in its docstrings as it first compiles them, which no user can mend.
@@ -53,7 +54,7 @@ class _Site:
         return page_iri(self.base, capitalised(title) if self.capitalises else title)
 
 
-def read(file: BinaryIO, name: str) -> Iterator[Record]:
+def split(file: BinaryIO, name: str) -> Iterator[Unread]:
     place = name
     with guarded(file, name) as xml:
         try:
@@ -64,7 +65,10 @@ def read(file: BinaryIO, name: str) -> Iterator[Record]:
                 if page.namespace == _ARTICLES:
                     for latest in deque(page, maxlen=1):
                         if latest.model in (None, "wikitext"):
-                            yield _record(site, page.title, page.redirect, latest.text or "")
+                            arguments = site, page.title, page.redirect, latest.text or ""
+                            yield Unread(
+                                f"{name}, page {page.title!r}", len(arguments[-1]), _record, arguments
+                            )
         # mwxml asserts what it expects.
         except (mwxml.errors.MalformedXML, AssertionError, AttributeError, TypeError, ValueError) as error:
             fault = str(error) or "an element is not the one expected"

@@ -12,6 +12,7 @@ from linker.documents.corpora.ids import ids_in
 from linker.documents.corpora.record import Ids, Record, mentions_of, reads_as, wrong_offsets
 from linker.documents.decoding import decode
 from linker.documents.model import Document
+from linker.documents.unread import Unread
 from sparql.errors import InputError
 
 _TEXT_LINE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
@@ -44,24 +45,46 @@ class _Article:
                 self.names += [(name.strip(), each) for each in ids_in(part_ids, kind) or ()]
 
 
-def read(file: BinaryIO, name: str) -> Iterator[Record]:
-    article = None
+def split(file: BinaryIO, name: str) -> Iterator[Unread]:
+    lines: list[bytes] = []
+    first, article = 1, None
     for number, data in enumerate(file, start=1):
+        line = data.decode("utf-8-sig", "replace")
+        if text := _TEXT_LINE.match(line):
+            starts = text[2] == "t" or text[1].strip() != article
+            article = text[1].strip()
+        else:  # a stray line between two articles is a part of neither
+            starts = bool(line.strip()) and (article is None or not ("\t" in line or lines[-1].strip()))
+            article = None if starts else article
+        if starts:
+            yield from _share(lines, name, first)
+            lines, first = [], number
+        if starts or lines:
+            lines.append(data)
+    yield from _share(lines, name, first)
+
+
+def _share(lines: list[bytes], name: str, first_line: int) -> Iterator[Unread]:
+    if lines:
+        yield Unread(f"{name}, line {first_line}", sum(map(len, lines)), _record, (lines, name, first_line))
+
+
+def _record(lines: list[bytes], name: str, first_line: int) -> Record:
+    article = None
+    for number, data in enumerate(lines, start=first_line):
         line, place = decode(data, name, first_line=number).rstrip("\r\n"), f"{name}, line {number}"
         cells = line.split("\t")
         if text := _TEXT_LINE.fullmatch(line):
-            if article and text[2] == "a" and text[1].strip() == article.id:
-                article.text += " " + text[3]
-                continue
             if article:
-                yield article.record()
-            article = _Article(text[1].strip(), text[3])
+                article.text += " " + text[3]
+            else:
+                article = _Article(text[1].strip(), text[3])
         elif article and len(cells) >= 4 and all(re.fullmatch(r"\d{1,9}", cell) for cell in cells[1:3]):
             article.annotate(cells, place)
         elif line.strip() and not (article and _is_relation(cells)):
             raise InputError(f"{place}: {line[:60]!r} is not a line of PubTator. {_LAYOUT}")
-    if article:
-        yield article.record()
+    assert article, "a share starts with a text, or with a line that was refused"
+    return article.record()
 
 
 def _is_relation(cells: list[str]) -> bool:
