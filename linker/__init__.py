@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from linker.documents.tables.reading import read_tables
     from linker.documents.tables.writing import to_dataframe, to_rows
     from linker.documents.writing import to_graph, write_documents, write_tables
+    from linker.enrichment.running import enrich
     from linker.evaluation.scoring import evaluate
     from linker.studies.running import study
     from sparql.errors import DoserError, InputError
@@ -29,6 +30,7 @@ __all__ = [
     "Mention",
     "Settings",
     "Table",
+    "enrich",
     "evaluate",
     "read_documents",
     "read_tables",
@@ -51,6 +53,7 @@ _HOMES = (
     "linker.api",
     "linker.evaluation.scoring",
     "linker.studies.running",
+    "linker.enrichment.running",
 )
 
 

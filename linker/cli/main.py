@@ -19,6 +19,7 @@ _COMMANDS = (
     "list",
     "export",
     "delete",
+    "enrich",
     "serve",
 )
 
