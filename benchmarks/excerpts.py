@@ -10,9 +10,10 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from linker import Linker
 from linker.index.corpus import Annotated, Annotation
+from linker.index.cutting import words_in
 from linker.index.entities import Entities
 from linker.index.index import Index
-from linker.index.words import WORD, key_of
+from linker.index.words import key_of
 from linker.methods.auto.practice import as_written, mention_odds
 
 GOLD_KEPT = 0.65
@@ -126,7 +127,7 @@ def described_documents(index: Index, count: int, seed: int) -> list[Annotated]:
         label, end = entities.named.offsets[entity : entity + 2].tolist()
         name = as_written(entities.names[int(random.integers(label, end))])
         own, foreign = (
-            [w for w in WORD.findall(entities.descriptions[e]) if w.islower()] for e in (entity, other)
+            [w for w in words_in(entities.descriptions[e]) if w.islower()] for e in (entity, other)
         )
         echoes = random.random() < ECHOES
         first = random.integers(max(len(own) - 3, 1))

@@ -9,9 +9,10 @@ from marisa_trie import Trie
 from rapidfuzz.distance import OSA
 
 from linker.index.arrays import Bools, Floats, Ints, among, distinct, group_sum
+from linker.index.cutting import words_in
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME, NIL, Kind, Lexicon, compact
-from linker.index.words import WORD, fold, spell, stem
+from linker.index.words import fold, spell, stem
 
 # Added to an entity's prominence, which runs from 0 to 1. Only the two kinds of partial match compete.
 _EXACT, _SAME_KEY, _BEGINS, _INSIDE, _MISSPELT = 8.0, 6.0, 4.0, 3.8, 0.0
@@ -33,7 +34,7 @@ class Completion:
     def entities(self, text: str, allowed: Bools | None, limit: int) -> list[int]:
         """Return the best first. The last word counts as unfinished unless a space follows it."""
         text = text[:LONGEST_NAME]
-        if not (words := WORD.findall(text)):
+        if not (words := words_in(text)):
             return []
         lexicons = [names for names in self._index.lexicons if len(names)]
         found = [

@@ -8,10 +8,11 @@ from functools import lru_cache
 from rapidfuzz.distance import LCSseq
 
 from linker.candidates.passages import Form, Passage
+from linker.index.cutting import words_in
 from linker.index.english import english
 from linker.index.lexicon import LONGEST_NAME, Lexicon
 from linker.index.traits import Traits
-from linker.index.words import WORD, fold, key_of
+from linker.index.words import fold, key_of
 
 _EXPANSIONS_KEPT = 3
 _LONGER_MENTIONS_KEPT = 2
@@ -108,7 +109,7 @@ class Rewriter:
         ]
 
     def _expansions(self, surface: str) -> list[str]:
-        parts = [fold(part) for part in (WORD.findall(surface) if "." in surface else surface)]
+        parts = [fold(part) for part in (words_in(surface) if "." in surface else surface)]
         return self._prominent.abbreviated_by(parts, _EXPANSIONS_KEPT)
 
 

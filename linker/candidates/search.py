@@ -1,7 +1,8 @@
 """Finding a lexicon's keys that resemble each of many names, and measuring the resemblance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,13 +21,14 @@ from linker.index.arrays import (
     numbered,
     offsets_of,
     run_starts,
-    stable_order,
 )
 from linker.index.lexicon import Lexicon, compact
 from linker.index.words import is_mark
 
 _POSTINGS_OF_A_PHRASE = 300
 _POSTINGS_OF_A_WORD = 80
+_POSTINGS_AT_ONCE = 20_000
+"""So many stay in the processor's cache."""
 _KEYS_BY_WORDS = 28
 _BROADER_KEYS = 6
 _KEYS_BY_TRIGRAMS = 8
@@ -77,7 +79,11 @@ def _parts(key: str) -> list[str]:
     return [" ".join(run) + " " for run in runs if len(run) > 1 or len(run[0]) > 2]
 
 
-def _squeezed(keys: list[str]) -> list[str]:
+def _picked(texts: Sequence[str], places: Ints) -> list[str]:
+    return list(map(texts.__getitem__, places.tolist()))
+
+
+def _squeezed(keys: Sequence[str]) -> list[str]:
     return "\n".join(keys).replace(" ", "").split("\n") if keys else []
 
 
@@ -111,7 +117,7 @@ class Search:
             if found is not None
         ]
         pairs = distinct(
-            np.concatenate([known, self._by_words(words), *by_trigrams, np.array(parts, np.int64)])
+            np.concatenate([known, *self._by_words(words), *by_trigrams, np.array(parts, np.int64)])
         )
         queries, found = pairs >> 32, pairs & LOW
         return KeyMatches(queries, found, self._measure(keys, words, queries, found))
@@ -144,29 +150,45 @@ class Search:
             origins=origins,
         )
 
-    def _by_words(self, words: _Words) -> Ints:
+    def _by_words(self, words: _Words) -> Iterator[Ints]:
         limits = np.where(words.query_lengths[words.queries] > 1, _POSTINGS_OF_A_PHRASE, _POSTINGS_OF_A_WORD)
-        entries, keys = self.lexicon.word_keys.gather(words.words, limits)
-        codes = (words.queries << 32)[entries] | keys
-        order = stable_order(codes)
-        codes = codes[order]
+        lengths = np.minimum(self.lexicon.word_keys.lengths(words.words), limits)
+        starts = run_starts(words.queries)
+        blocks = run_starts(offsets_of(lengths)[starts] // _POSTINGS_AT_ONCE)
+        for first, last in pairwise([*starts[blocks].tolist(), len(lengths)]):
+            yield from self._best_by_words(words, *self._shared(words, slice(first, last), lengths))
+
+    def _shared(self, words: _Words, block: slice, lengths: Ints) -> tuple[Ints, Ints, Floats]:
+        """Return queries, the keys that have some of their words, and the weight of those words."""
+        postings, queries, lengths = self.lexicon.word_keys, words.queries[block], lengths[block]
+        # One plain sort of query, key and word, packed in that order. The block's first word stands for a query.
+        bits = len(queries).bit_length()
+        codes = (queries.searchsorted(queries) << 31 + bits | np.arange(len(queries))).repeat(lengths)
+        places = np.arange(len(codes))
+        places += (postings.offsets[words.words[block]] + lengths - lengths.cumsum()).repeat(lengths)
+        codes |= postings.values.take(places).astype(np.int64) << bits
+        codes.sort()
+        weights = (words.weights[block] * words.likeness[block]).take(codes & (1 << bits) - 1)
+        codes >>= bits
         firsts = run_starts(codes)
-        pairs = codes[firsts]
-        queries, keys = pairs >> 32, pairs & LOW
+        pairs = codes.take(firsts)
+        return queries.take(pairs >> 31), pairs & (1 << 31) - 1, np.add.reduceat(weights, firsts)
+
+    def _best_by_words(self, words: _Words, queries: Ints, keys: Ints, shared: Floats) -> Iterator[Ints]:
         ours = words.query_weights[queries]
-        shared = np.minimum(np.add.reduceat((words.weights * words.likeness)[entries[order]], firsts), ours)
+        shared = np.minimum(shared, ours)
         of_query, of_key = shared / ours, shared / np.maximum(self.lexicon.key_weights[keys], shared)
         prominence, is_phrase = self.lexicon.prominence[keys], (words.query_lengths > 1)[queries]
         # Every name that holds a single word fits it about as well, so there prominence must choose.
         alike = 0.6 * of_query + 0.4 * of_key + np.where(is_phrase, 0.25, 0.8) * prominence
         # A phrase that no name covers often means the broad entity that a part of it names.
         broader = (0.2 * of_query + 0.8 * of_key + prominence) * is_phrase
-        chosen, starts = [], run_starts(queries)
+        starts = run_starts(queries)
         sizes = np.diff(starts, append=len(queries))
         for scores, limit in ((alike, _KEYS_BY_WORDS), (broader, _BROADER_KEYS)):
             close = (scores > (0.6 * np.maximum.reduceat(scores, starts)).repeat(sizes)).nonzero()[0]
-            chosen.append(pairs[close[best_of_groups(queries[close], scores[close], limit)]])
-        return np.concatenate(chosen)
+            chosen = close[best_of_groups(queries[close], scores[close], limit)]
+            yield queries[chosen] << 32 | keys[chosen]
 
     def _measure(self, keys: Sequence[str], words: _Words, queries: Ints, found: Ints) -> Floats:
         lexicon, size = self.lexicon, len(found)
@@ -192,15 +214,16 @@ class Search:
         ends_name = np.append(owners[1:] != owners[:-1], True)[hits]
         same_head = group_sum(pairs, alike * (words.is_last[entries] & ends_name), size)
 
-        ours = [keys[query] for query in queries.tolist()]
-        theirs = list(map(lexicon.keys.restore_key, found.tolist()))
-        edit = cpdist(_squeezed(ours), _squeezed(theirs), scorer=fuzz.ratio) / 100
+        numbers, of_pair = numbered(found)
+        names = list(map(lexicon.keys.restore_key, numbers.tolist()))
+        edit = (
+            cpdist(_picked(_squeezed(keys), queries), _picked(_squeezed(names), of_pair), scorer=fuzz.ratio)
+            / 100
+        )
         same_key = edit == 1
         reordered = (lexicon.key_words.lengths(found) > 1) & (query_share > 0.4) & ~same_key
-        rows = reordered.nonzero()[0].tolist()
-        sorted_edit = cpdist(
-            [ours[row] for row in rows], [theirs[row] for row in rows], scorer=fuzz.token_sort_ratio
-        )
+        ours, theirs = _picked(keys, queries[reordered]), _picked(names, of_pair[reordered])
+        sorted_edit = cpdist(ours, theirs, scorer=fuzz.token_sort_ratio)
         edit[reordered] = np.maximum(edit[reordered], sorted_edit / 100 - 0.02)
         query_share, name_share = np.maximum(query_share, same_key), np.maximum(name_share, same_key)
         marks_added, marks_lost = (marks.clip(0, 2) / 2 * ~same_key for marks in (marks_added, marks_lost))

@@ -27,8 +27,11 @@ def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Lay the ranges end to end. Return each element's range, and the element."""
-    owners = np.arange(len(starts)).repeat(lengths)
-    return owners, np.arange(len(owners)) + (starts + lengths - lengths.cumsum())[owners]
+    owners, elements = (
+        np.arange(len(starts)).repeat(lengths),
+        (starts + lengths - lengths.cumsum()).repeat(lengths),
+    )
+    return owners, np.arange(len(owners)) + elements
 
 
 def run_starts(ordered: NDArray[Any]) -> Ints:
@@ -124,6 +127,16 @@ class Tally:
         distinct_codes, places = numbered(codes)
         return cls(distinct_codes, group_sum(places, weights, len(distinct_codes)))
 
+    @classmethod
+    def of_pairs(cls, firsts: Ints, seconds: Ints, weights: Floats) -> Self:
+        """Leave out the sums of 0. Where the pairs fill much of their table, that saves the sort."""
+        width = int(seconds.max(initial=0)) + 1
+        if int(firsts.max(initial=0)) * width > 8 * len(weights):
+            return cls.of((firsts << 32 | seconds)[weights != 0], weights[weights != 0])
+        sums = group_sum(firsts * width + seconds, weights, 0)
+        cells = sums.nonzero()[0]
+        return cls(cells // width << 32 | cells % width, sums[cells])
+
     def __getitem__(self, codes: Ints) -> Floats:
         return look_up(self.codes, self.sums, codes)
 
@@ -155,7 +168,7 @@ class Ragged:
         return len(self.offsets) - 1
 
     def __getitem__(self, row: int) -> NDArray[Any]:
-        return self.values[self.offsets[row] : self.offsets[row + 1]]
+        return self.values[self.offsets.item(row) : self.offsets.item(row + 1)]
 
     def lengths(self, rows: Ints | None = None) -> Ints:
         return np.diff(self.offsets) if rows is None else self.offsets[rows + 1] - self.offsets[rows]
@@ -189,12 +202,15 @@ class Strings:
         return len(self.utf8)
 
     def __getitem__(self, number: int) -> str:
-        return self.utf8[number].tobytes().decode()
+        offsets = self.utf8.offsets
+        return str(self.utf8.values.data[offsets.item(number) : offsets.item(number + 1)], "utf-8")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.take(np.arange(len(self))))
 
     def take(self, numbers: Ints) -> list[str]:
+        if not len(numbers):
+            return []
         data, offsets = self.utf8.values.data, self.utf8.offsets
         bounds = zip(offsets[numbers].tolist(), offsets[numbers + 1].tolist(), strict=True)
         return [str(data[start:end], "utf-8") for start, end in bounds]

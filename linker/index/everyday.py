@@ -9,7 +9,8 @@ import numpy as np
 from marisa_trie import Trie
 
 from linker.index.arrays import Floats
-from linker.index.words import WORD, stem
+from linker.index.cutting import words_in
+from linker.index.words import stem
 
 _MOST_LANGUAGES = 3
 _LEAST_FREQUENCY = 1e-6
@@ -49,7 +50,7 @@ def _most_frequent(languages: tuple[str, ...]) -> tuple[Trie, Floats]:
     highest: dict[str, float] = {}
     for language in languages:
         for word, frequency in wordfreq.get_frequency_dict(language, "small").items():
-            if frequency >= _LEAST_FREQUENCY and WORD.fullmatch(word):
+            if frequency >= _LEAST_FREQUENCY and words_in(word) == [word]:
                 highest[stem(word)] = max(frequency, highest.get(stem(word), 0))
     stems = Trie(highest)
     frequencies = [highest[stems.restore_key(number)] for number in range(len(stems))]

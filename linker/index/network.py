@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cache
 from importlib.resources import files
 from typing import Any, Self
 
@@ -34,10 +35,12 @@ class Network:
         """Return the hinges, and their gates, which range from 0 to 2."""
         hidden = features @ self.inputs
         hidden += self.biases
-        convex = np.arange(len(self.biases)) % 2 == 0
-        np.maximum(hidden, np.where(convex, 0, -np.inf).astype(np.float32), out=hidden)
-        np.minimum(hidden, np.where(convex, np.inf, 0).astype(np.float32), out=hidden)
-        return hidden, 1 + np.tanh(features[:, : len(self.gates)] @ self.gates)
+        floors, ceilings = _bounds(len(self.biases))
+        np.minimum(np.maximum(hidden, floors, out=hidden), ceilings, out=hidden)
+        gates = features[:, : len(self.gates)] @ self.gates
+        np.tanh(gates, out=gates)
+        gates += 1
+        return hidden, gates
 
     def scores(self, features: Floats, layer: tuple[Floats, Floats] | None = None) -> Floats:
         if layer is None and len(features) > _BLOCK_ROWS:
@@ -72,6 +75,12 @@ class Network:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         return cls(*(np.array(stored[field.name], np.float32) for field in fields(cls)))
+
+
+@cache
+def _bounds(hinges: int) -> tuple[Floats, Floats]:
+    convex = np.arange(hinges) % 2 == 0
+    return np.where(convex, 0, -np.inf).astype(np.float32), np.where(convex, np.inf, 0).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,18 +6,19 @@ from itertools import accumulate
 
 from linker.index.abbreviations import defined_abbreviations
 from linker.index.arrays import Ints
-from linker.index.words import WORD, stem
+from linker.index.cutting import pieces_of
+from linker.index.words import stem
 
 
 class Text:
     def __init__(self, string: str) -> None:
         self.string = string
-        self.found: dict[int, Ints] = {}
-        """The occurrences of each lexicon's keys, kept because spotting and ranking both need them."""
+        self.found: dict[object, Ints] = {}
+        """The occurrences that each finder has found, kept because spotting and ranking both need them."""
 
     @cached_property
     def _pieces(self) -> list[str]:
-        return WORD.split(self.string)
+        return pieces_of(self.string)
 
     @cached_property
     def _bounds(self) -> list[int]:

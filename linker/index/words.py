@@ -1,4 +1,4 @@
-"""Cutting names and texts into words, the same way for both, in any script."""
+"""The forms in which words and names are compared."""
 
 import re
 import unicodedata
@@ -6,23 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-import regex
-
+from linker.index.cutting import words_in
 from linker.index.english import english
 
-# Scripts written without spaces have a word for each character.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_GREEK = r"\p{Greek}µ"
-_POSSESSIVE = r"(?<=\w ?['’])[sS]\b"
-# Letters and digits part, as do Latin and Greek, so that "IL1β" and "IL-1 beta" are the same words.
-_WORD_SHAPES = (
-    rf"(?!{_POSSESSIVE})[\p{{L}}--[{_UNSPACED}{_GREEK}]][[\p{{L}}\p{{M}}]--[{_UNSPACED}{_GREEK}]]*"
-    r"(?:\+\+|#(?!\w))?",  # C++ and C# are not C
-    r"\p{N}+",
-    rf"[\p{{L}}&&[{_UNSPACED}]]\p{{M}}*",
-    rf"[\p{{L}}&&[{_GREEK}]][[\p{{L}}&&[{_GREEK}]]\p{{M}}]*",
-)
-WORD = regex.compile(f"({'|'.join(_WORD_SHAPES)})", regex.VERSION1)
 _ACCENTS = dict.fromkeys([*range(0x300, 0x370), 0x2BB, 0x2BC, 0x2BE, 0x2BF])
 _PLAIN_LETTERS = _ACCENTS | {
     ord(letter): plain
@@ -54,8 +40,8 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
     """Fold, read Roman numerals, and drop a plural "s" and the extra letter of "oedema" or "tumour"."""
-    folded = fold(word)
-    if len(folded) > 5:
+    folded = word.lower() if word.isascii() else fold(word)
+    if len(folded) > 5 and ("e" in folded or "our" in folded):
         folded = _BRITISH.sub("", folded)
     if len(folded) > 3 and folded[-1] == "s" and folded[-2] not in "sui":
         return folded[:-3] + "y" if len(folded) > 5 and folded.endswith("ies") else folded[:-1]
@@ -79,7 +65,7 @@ def letter_names(word_stem: str) -> list[str]:
 
 def key_of(name: str) -> str:
     """Return what a name is filed under. A space ends each word, so a prefix is whole words."""
-    return _key(WORD.findall(name))
+    return _key(words_in(name))
 
 
 def _key(words: list[str]) -> str:
@@ -98,11 +84,11 @@ class Spelling(NamedTuple):
 
 
 def spell(name: str) -> Spelling:
-    words = WORD.findall(name)
+    words = words_in(name)
     return Spelling(
         _key(words), checksum(" ".join(map(fold, words))), checksum("".join(words)), checksum(name)
     )
 
 
 def checksum(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return crc32(text.encode("utf-8", "replace"))

@@ -105,6 +105,8 @@ class Linking:
         self._matcher = cache(lambda name, over: matcher_of(index, Matching(name, over)))
         self._allowed = lru_cache(maxsize=16)(self._restrict)
         self._described = lru_cache(maxsize=1 << 14)(self._describe)
+        self._class = lru_cache(maxsize=1 << 14)(index.entities.classes.__getitem__)
+        self._kbs = list(index.federation.kbs)
 
     def link(self, documents: Sequence[Document], options: Options) -> list[LinkedDocument]:
         method = self._method(options.method)
@@ -214,8 +216,8 @@ class Linking:
         return (
             entities.iri(entity),
             entities.labels[entity],
-            tuple(entities.classes.take(entities.types[entity])),
-            federation.kbs[federation.kb_of[entity]],
+            tuple(map(self._class, entities.types[entity].tolist())),
+            self._kbs[federation.kb_of.item(entity)],
             tuple(federation.twin_iris.take(federation.twins[entity])),
         )
 

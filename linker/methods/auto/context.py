@@ -10,18 +10,18 @@ from linker.methods.auto.links import Links
 from linker.methods.auto.named import named_columns
 from linker.methods.auto.slate import Slate
 from linker.methods.auto.voting import precedent_columns
+from linker.methods.auto.wording import Wording
 
 
 def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Floats]:
-    ranges = [passage.text.words_of(passage.start, passage.end) for passage in slate.passages]
-    stems = _stems(slate)
-    passage_terms, form_terms = _terms(slate, stems)
+    wording = Wording.of(slate.passages, index.everyday_words)
+    passage_terms, form_terms = wording.terms, _form_terms(slate)
     columns = {"described": (index.traits.descriptions.terms.lengths(slate.entities) > 0).astype(np.float32)}
     columns["label_spoken"] = (
         links.spoken / np.array([max(key.count(" "), 1) for key in slate.keys])[slate.forms]
     )
     columns["label_unspoken"] = np.log1p(links.cell_rarity[LABEL_WORD :: len(CHANNELS)])
-    sizes = np.array([len(found) for found in stems])[slate.passage_of_row]
+    sizes = wording.sizes[slate.passage_of_row]
     columns["brevity"] = 20 / (sizes + 10.0)
     # A word shared with a short text says more than one shared with a long text.
     brevity = (100 / (sizes + 10.0)) ** 0.35
@@ -38,28 +38,19 @@ def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Float
     columns["unechoed"] = columns["described"] * silent * (others / 5).clip(0, 1) * columns["brevity"]
     return (
         columns
-        | named_columns(slate, links, index, ranges)
+        | named_columns(slate, links, index, wording)
         | precedent_columns(slate, links, index, passage_terms)
     )
 
 
 def description_overlap(slate: Slate, index: Index) -> Floats:
     """Return the weight of the words that each candidate's description shares with the passage."""
-    return _overlap(slate, index.traits.descriptions, *_terms(slate, _stems(slate)))[0]
+    passage_terms = Wording.of(slate.passages, index.everyday_words).terms
+    return _overlap(slate, index.traits.descriptions, passage_terms, _form_terms(slate))[0]
 
 
-def _stems(slate: Slate) -> list[set[str]]:
-    return [set(p.text.stems[slice(*p.text.words_of(p.start, p.end))]) for p in slate.passages]
-
-
-def _terms(slate: Slate, stems: list[set[str]]) -> tuple[Ints, Ints]:
-    """Return the terms of the passages, and those of the forms."""
-    of_forms = [list(map(term, key.split())) for key in slate.keys]
-    return _coded([list(map(term, found)) for found in stems]), _coded(of_forms)
-
-
-def _coded(rows: list[list[int]]) -> Ints:
-    ragged = Ragged.of_rows(rows)
+def _form_terms(slate: Slate) -> Ints:
+    ragged = Ragged.of_rows([list(map(term, key.split())) for key in slate.keys])
     return distinct(ragged.owners().astype(np.int64) << 32 | ragged.values)
 
 

@@ -1,38 +1,31 @@
 """Evidence from the things that a text names outside its mentions, such as a species or a country."""
 
-from itertools import chain
+from collections.abc import Sequence
 
 import numpy as np
 
 from linker.candidates.passages import Passage
-from linker.index.arrays import LOW, Floats, Tally, group_max, group_sum
+from linker.index.arrays import LOW, Floats, Ints, Tally, group_max, group_sum, spans
 from linker.index.index import Index
-from linker.index.lexicon import Case, Kind
-from linker.index.occurrences import occurrences
+from linker.index.lexicon import Case, Kind, Lexicon
+from linker.index.occurrences import finder_of
 from linker.methods.auto.links import Links
 from linker.methods.auto.slate import Slate
+from linker.methods.auto.wording import Wording
 
 _SENSES_OF_A_NAMED_THING = 3
 _NEIGHBOURS_OF_A_NAMED_THING = 8
 
 
-def named_columns(
-    slate: Slate, links: Links, index: Index, ranges: list[tuple[int, int]]
-) -> dict[str, Floats]:
+def named_columns(slate: Slate, links: Links, index: Index, wording: Wording) -> dict[str, Floats]:
     names, size = index.kb_names, len(slate.entities)
-    found = [
-        _free_names(passage, words, index) for passage, words in zip(slate.passages, ranges, strict=True)
-    ]
-    passages = np.arange(len(found)).repeat([len(rows) for rows in found])
-    keys, is_lower, commonness = np.array(list(chain.from_iterable(found))).reshape(-1, 3).T
-    keys = keys.astype(np.int64)
+    firsts, lasts, keys = _free_names(slate.passages, wording, names)
+    passages = wording.offsets.searchsorted(firsts, "right") - 1
+    is_lower = wording.is_lower[firsts] & wording.is_lower[lasts]
+    is_common = wording.is_common[firsts] & (firsts == lasts)
     owners, rows = names.senses.places(keys, _SENSES_OF_A_NAMED_THING)
     capitals = names.capitals[rows] != Case.LOWER
-    fits = np.where(
-        is_lower[owners] > 0,
-        ~capitals,
-        1 - 0.7 * capitals * (commonness[owners] > 0.4),
-    )
+    fits = np.where(is_lower[owners], ~capitals, 1 - 0.7 * capitals * is_common[owners])
     kept = (fits * (names.kinds[rows] != Kind.COMMA_HEAD)).nonzero()[0]
     owners, entities = owners[kept], names.senses.values[rows[kept]]
     likelihood = 10 ** index.traits.fame[entities].mean(axis=1)
@@ -57,25 +50,30 @@ def named_columns(
     }
 
 
-def _free_names(passage: Passage, words: tuple[int, int], index: Index) -> list[tuple[int, bool, float]]:
-    """Return (key, whether it is in lower case, commonness) for the longest names outside the mentions."""
-    text, matches = passage.text, occurrences(passage.text, index.kb_names)
-    taken = {
-        word
-        for form in passage.forms
-        for span in form.spans
-        for word in range(*text.words_of(span.start, span.end))
-    }
-    longest = {
-        first: (length, key)
-        for first, length, key in matches[slice(*matches[:, 0].searchsorted(words))].tolist()
-    }
-    found, free_from = [], 0
-    for first, (length, key) in longest.items():
-        if first >= free_from and first not in taken and first + length - 1 not in taken:
-            word = text.words[first]
-            commonness = index.everyday_words.commonness(text.stems[first]) if length == 1 else 0.0
-            if length > 1 or (commonness < 0.68 and len(word) > 1 and not word.isdigit()):
-                found.append((key, word.islower() and text.words[first + length - 1].islower(), commonness))
-                free_from = first + length
-    return found
+def _free_names(passages: Sequence[Passage], wording: Wording, names: Lexicon) -> tuple[Ints, Ints, Ints]:
+    """Return the longest names outside the mentions: their first and last words in `wording`, and keys."""
+    parts, edges = [], []
+    for passage, (first, last), offset in zip(
+        passages, wording.ranges, wording.offsets.tolist(), strict=False
+    ):
+        matches = finder_of(names).occurrences(passage.text)
+        parts.append(matches[slice(*matches[:, 0].searchsorted((first, last)))] + (offset - first, 0, 0))
+        mentions = (
+            passage.text.words_of(span.start, span.end) for form in passage.forms for span in form.spans
+        )
+        edges += [min(edge, last) + offset - first for pair in mentions for edge in pair]
+    firsts, lengths, keys = np.concatenate(parts).T
+    starts, ends = np.array(edges, np.int64).reshape(-1, 2).T
+    is_taken = np.zeros(wording.offsets[-1], bool)
+    is_taken[spans(starts, (ends - starts).clip(min=0))[1]] = True
+    # A name may run on past its passage's last word.
+    lasts = np.minimum(firsts + lengths, wording.offsets[wording.offsets.searchsorted(firsts, "right")]) - 1
+    is_kept = ~is_taken[firsts] & ~is_taken[lasts] & ((lengths > 1) | wording.may_name[firsts])
+    is_kept[:-1] &= firsts[:-1] != firsts[1:]
+    is_inside, free_from = np.zeros(len(is_taken), bool), 0
+    several = is_kept & (lengths > 1)
+    for first, last in zip(firsts[several].tolist(), lasts[several].tolist(), strict=True):
+        if first >= free_from:
+            is_inside[first + 1 : (free_from := last + 1)] = True
+    is_kept &= ~is_inside[firsts]
+    return firsts[is_kept], lasts[is_kept], keys[is_kept]

@@ -32,8 +32,8 @@ def precedent_columns(slate: Slate, links: Links, index: Index, passage_terms: I
     term_rows = places_in(known.terms, passage_terms & LOW)
     passages, term_rows = passage_terms[term_rows >= 0] >> 32, term_rows[term_rows >= 0]
     owners, places = known.term_documents.places(term_rows, _DOCUMENTS_OF_A_TERM)
-    cosines = Tally.of(
-        passages[owners] << 32 | known.term_documents.values[places], known.term_weights[places] ** 2
+    cosines = Tally.of_pairs(
+        passages[owners], known.term_documents.values[places], known.term_weights[places] ** 2
     )
     nearest = best_of_groups(cosines.codes >> 32, cosines.sums, _SIMILAR_DOCUMENTS)
     passages, documents, say = (

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from linker.index.cutting import words_in
 from linker.index.index import Index
-from linker.index.occurrences import keys_among, occurrences
-from linker.index.words import WORD
+from linker.index.occurrences import finder_of
 from linker.methods.spotting.reading import CONTENT_WORD, FUNCTION_WORD, Reading
 
 _LEAST_HEADSHIP = 0.35
@@ -36,7 +36,7 @@ def proposals(reading: Reading, index: Index) -> list[Proposal]:
     text, lexicons = reading.text, index.lexicons
     found: dict[Words, Proposal] = {}
     for source, lexicon in enumerate(lexicons):
-        for first, length, key in occurrences(text, lexicon).tolist():
+        for first, length, key in finder_of(lexicon).occurrences(text).tolist():
             if _is_plausible(reading, first, last := first + length):
                 found.setdefault((first, last), Proposal(first, last, [-1, -1, -1])).keys[source] = key
     for first, length, key in _inflected(reading, index):
@@ -76,7 +76,7 @@ def _inflected(reading: Reading, index: Index) -> list[list[int]]:
     bases = [word.base for word in reading.facts]
     changed = [place for place, stem in enumerate(reading.text.stems) if stem != bases[place]]
     firsts = sorted({first for place in changed for first in range(max(place - 2, 0), place + 1)})
-    rows: list[list[int]] = keys_among(bases, firsts, index.kb_names).tolist()
+    rows: list[list[int]] = finder_of(index.kb_names).keys_among(bases, firsts).tolist()
     return rows
 
 
@@ -121,7 +121,7 @@ def _defined(reading: Reading) -> Iterator[tuple[Words, str]]:
     """Yield where each defined abbreviation, or its long form, stands."""
     by_first_word: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
     for short, long in reading.text.long_forms.items():
-        for name in filter(None, map(WORD.findall, (short, long))):
+        for name in filter(None, map(words_in, (short, long))):
             by_first_word[name[0]].append((name, short))
     words = reading.text.words
     for first, word in enumerate(words if by_first_word else ()):
