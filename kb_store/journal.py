@@ -4,10 +4,12 @@ import secrets
 import sqlite3
 import zlib
 from collections.abc import Collection, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import NamedTuple, Self
 
-from kb_store.journal_file import connected, packed
+from kb_store.journal_connections import connected, kept_open
+from kb_store.journal_file import packed
 from kb_store.versions import START, Outcome, Position, Receipt, Recorded, Version
 from sparql.errors import NotFoundError
 
@@ -23,18 +25,39 @@ def not_stored(key: str) -> NotFoundError:
     return NotFoundError(f"Nothing is stored under the key {key!r}. `doser list DIR` shows the keys.")
 
 
+class _Row(NamedTuple):
+    """A version in the table's columns. Packed, many can wait in memory for one commit."""
+
+    key: str
+    whole: str
+    least_confidence: float | None
+    text_digest: str
+    digest: str
+    context: str
+    own_triples: bytes
+    triples: bytes | None
+
+    @classmethod
+    def of(cls, v: Version) -> Self:
+        blobs = packed(v.own_triples), None if v.triples == v.own_triples else packed(v.triples)
+        return cls(v.key, v.whole, v.least_confidence, v.text_digest, v.digest, v.context, *blobs)
+
+
 class Journal:
-    """Each call has its own connection, so one object may be shared by threads and across a fork."""
+    """Each call has a connection to itself, so one object may be shared by threads and across a fork."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    def kept_open(self) -> AbstractContextManager[None]:
+        return kept_open(self.path)
+
     def append(self, versions: Iterable[Version]) -> list[Receipt]:
         """Store all of the versions or none. They are on the disk when this returns."""
         # The caller may still be linking. Neither that nor packing may hold up other writers.
-        rows = [(version, version.digest, _blobs(version)) for version in versions]
+        rows = list(map(_Row.of, versions))
         with self._writing() as db:
-            return [Receipt(row[0].key, _record(db, *row)) for row in rows]
+            return [Receipt(row.key, _record(db, row)) for row in rows]
 
     def amend(self, key: str, withdrawn: Collection[int], made: Iterable[str]) -> None:
         """Withdraw some of a key's corrections, and add others."""
@@ -83,6 +106,18 @@ class Journal:
     def changes_since(self, position: Position) -> Iterator[Recorded]:
         """Yield each document that is no longer as it was at `position`."""
         return self._read("revision > ? AND is_current", position.revision)
+
+    def count_since(self, position: Position) -> int:
+        """Return how many `changes_since` yields, or a few more."""
+        with connected(self.path) as db:
+            found = db.execute("SELECT count(*) FROM versions WHERE revision > ?", (position.revision,))
+            return int(found.fetchone()[0])
+
+    def first_parts(self, key: str | None = None) -> Iterator[Recorded]:
+        """Yield the first part of this whole or of each, the last changed first."""
+        if key is not None:
+            return self._read("is_current AND key = whole AND key = ?", key)
+        return self._read("is_current AND key = whole ORDER BY revision DESC")
 
     def versions(self, *, superseded_too: bool, whole: str | None = None) -> Generator[Recorded]:
         """Yield the versions of everything, or of one key's parts, oldest first."""
@@ -149,20 +184,12 @@ def _corrections(db: sqlite3.Connection, key: str) -> dict[int, str]:
     return dict(db.execute("SELECT number, content FROM corrections WHERE key = ? ORDER BY number", (key,)))
 
 
-def _blobs(version: Version) -> tuple[bytes, bytes | None]:
-    return packed(version.own_triples), None if version.triples == version.own_triples else packed(
-        version.triples
-    )
-
-
 def _new_revision(db: sqlite3.Connection) -> int | None:
     return db.execute("INSERT INTO changes (stamp) VALUES (?)", (secrets.token_hex(8),)).lastrowid
 
 
-def _record(
-    db: sqlite3.Connection, version: Version, digest: str, blobs: tuple[bytes, bytes | None]
-) -> Outcome:
-    key, text_digest = version.key, version.text_digest
+def _record(db: sqlite3.Connection, row: _Row) -> Outcome:
+    key, text_digest, digest = row.key, row.text_digest, row.digest
     current = db.execute(
         "SELECT text_digest, digest FROM versions WHERE key = ? AND is_current", (key,)
     ).fetchone()
@@ -176,15 +203,6 @@ def _record(
     # A text that comes back takes the place of its earlier version, so replaying a corpus adds no rows.
     db.execute(
         "INSERT OR REPLACE INTO versions VALUES (NULL, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?)",
-        (
-            _new_revision(db),
-            key,
-            version.whole,
-            version.least_confidence,
-            text_digest,
-            digest,
-            version.context,
-            *blobs,
-        ),
+        (_new_revision(db), *row),
     )
     return outcome

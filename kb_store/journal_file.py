@@ -2,8 +2,6 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sparql.errors import StorageError
@@ -53,18 +51,19 @@ def packed(triples: bytes) -> bytes:
     return zlib.compress(triples, 1)
 
 
-@contextmanager
-def connected(path: Path) -> Iterator[sqlite3.Connection]:
+def opened(path: Path) -> sqlite3.Connection:
+    """Return a connection to the journal, which is made or upgraded first where need be."""
+    path.parent.mkdir(exist_ok=True)
+    db = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
     try:
-        path.parent.mkdir(exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as db:
-            db.execute("PRAGMA synchronous = FULL")
-            db.execute("PRAGMA secure_delete = ON")
-            if _format_of(db) != FORMAT_VERSION:
-                _upgrade(db, path)
-            yield db
-    except (sqlite3.Error, OSError, zlib.error) as error:
-        raise StorageError(f"The journal of stored results, {path}, cannot be used: {error}.") from error
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA secure_delete = ON")
+        if _format_of(db) != FORMAT_VERSION:
+            _upgrade(db, path)
+    except BaseException:
+        db.close()
+        raise
+    return db
 
 
 def _upgrade(db: sqlite3.Connection, path: Path) -> None:

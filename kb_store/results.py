@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from kb_store.journal import Journal
+from kb_store.progress import Progress, silent
 from kb_store.view import Reading, View
 from sparql.answer import Answer
 from sparql.errors import DamagedStoreError, StorageError
@@ -36,11 +37,13 @@ class ResultStore:
         self.journal.erase(keys)
         self._view.remove_outdated()
 
-    def query(self, query: Query, *, limits: QueryLimits, prefixes: Mapping[str, str]) -> Answer:
+    def query(
+        self, query: Query, *, limits: QueryLimits, prefixes: Mapping[str, str], progress: Progress = silent
+    ) -> Answer:
         with turn_to_query(self._turns, limits):
             try:
-                with self._view.snapshot() as snapshot:
+                with self._view.snapshot(progress=progress) as snapshot:
                     return run_query(snapshot, query, limits=limits, prefixes=prefixes)
             except DamagedStoreError:
-                with self._view.snapshot(remake=True) as snapshot:
+                with self._view.snapshot(remake=True, progress=progress) as snapshot:
                     return run_query(snapshot, query, limits=limits, prefixes=prefixes)

@@ -6,32 +6,25 @@ takes the journal's news and is then renamed into place; a crash leaves at most 
 
 import secrets
 import shutil
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
 from pathlib import Path
-from urllib.parse import quote
 
-from pyoxigraph import BlankNode, NamedNode, Quad, Store, Triple
+from pyoxigraph import Store
 
 from kb_store.cloning import clone_store
 from kb_store.journal import Journal
+from kb_store.progress import Progress, silent
 from kb_store.versions import START, Position, Recorded
+from kb_store.view_loading import replace_documents
 from sparql.errors import StorageError
 from sparql.locks import locked
 
 # Oxigraph reports a failed read or write as the first, and a corrupt store as the second.
 STORE_FAULTS = (OSError, RuntimeError)
-QUADS_PER_WRITE = 100_000
-COMMON_KEY = NamedNode("urn:doser:view")
 
-Reading = Callable[[Recorded], Iterable[Triple]]
-"""Gives what queries see of a version."""
-
-
-def document_graph(key: str) -> NamedNode:
-    return NamedNode(f"urn:doser:document:{quote(key, safe=':/')}")
+Reading = Callable[[Recorded], bytes]
+"""Gives what queries see of a version, as N-Triples."""
 
 
 class View:
@@ -43,14 +36,14 @@ class View:
         self._reading = reading
 
     @contextmanager
-    def snapshot(self, *, remake: bool = False) -> Iterator[Path]:
+    def snapshot(self, *, remake: bool = False, progress: Progress = silent) -> Iterator[Path]:
         """Yield a store with every write acknowledged so far. It stays in place until the block ends."""
         wanted = self._journal.position()
         with ExitStack() as reading:
             try:
                 self._folder.mkdir(exist_ok=True)
                 with locked(self._folder):
-                    snapshot = self._reach(wanted, remake)
+                    snapshot = self._reach(wanted, remake, progress)
                     reading.enter_context(locked(snapshot, shared=True))
                     self._remove_all_but(snapshot)
             except STORE_FAULTS as error:
@@ -73,7 +66,7 @@ class View:
             with suppress(FileNotFoundError, NotADirectoryError), locked(other):
                 shutil.rmtree(other)
 
-    def _reach(self, wanted: Position, remake: bool) -> Path:
+    def _reach(self, wanted: Position, remake: bool, progress: Progress) -> Path:
         newest = self._newest()
         if newest is not None:
             position, snapshot = newest
@@ -82,11 +75,11 @@ class View:
                     return snapshot
                 with suppress(*STORE_FAULTS):  # a damaged snapshot is no loss
                     Store.read_only(str(snapshot))  # opened for writing, it might come up empty instead
-                    return self._advance(snapshot, position)
+                    return self._advance(snapshot, position, progress)
             snapshot.rename(self._unused_name())
         if not self._kb_store.is_dir():
             raise StorageError("The linker was rebuilt, moved or deleted since it was opened. Open it again.")
-        return self._advance(self._kb_store, START)
+        return self._advance(self._kb_store, START, progress)
 
     def _newest(self) -> tuple[Position, Path] | None:
         snapshots = []
@@ -96,17 +89,22 @@ class View:
                     snapshots.append((Position(int(revision), stamp), snapshot))
         return max((found for found in snapshots if self._journal.follows_from(found[0])), default=None)
 
-    def _advance(self, base: Path, since: Position) -> Path:
+    def _advance(self, base: Path, since: Position, progress: Progress) -> Path:
         # Read before the changes: a write that slips in between is merely applied again next time.
         reached = self._journal.position()
         draft = self._unused_name()
         clone_store(base, draft)
         if reached != since:
-            changes = self._journal.changes_since(since)
-            _replace_documents(draft, ((each.version.key, self._reading(each)) for each in changes))
+            replace_documents(draft, self._changes(since, progress))
         for log in draft.glob("LOG.old.*"):  # RocksDB adds one at each opening, and every clone would copy it
             log.unlink()
         return draft.rename(self._folder / f"{self._kb_key}.{reached.revision}.{reached.stamp}")
+
+    def _changes(self, since: Position, progress: Progress) -> Iterator[tuple[str, bytes]]:
+        total = self._journal.count_since(since)
+        for done, recorded in enumerate(self._journal.changes_since(since)):
+            progress("Bringing the stored results into the view for queries", done, total)
+            yield recorded.version.key, self._reading(recorded)
 
     def _unused_name(self) -> Path:
         return self._folder / f"aside-{secrets.token_hex(8)}"
@@ -116,33 +114,3 @@ class View:
             if other != kept and other.is_dir():
                 with suppress(BlockingIOError), locked(other, wait=False):
                     shutil.rmtree(other)
-
-
-def _replace_documents(folder: Path, documents: Iterable[tuple[str, Iterable[Triple]]]) -> None:
-    """The store closes as this returns: pyoxigraph has no other way."""
-    store = Store(folder)
-
-    def quads() -> Iterator[Quad]:
-        for key, triples in documents:
-            graph = document_graph(key)
-            if store.contains_named_graph(graph):
-                store.clear_graph(graph)
-            # Two documents may have come with the same label for a blank node.
-            blanks: dict[object, BlankNode] = defaultdict(BlankNode)
-            for triple in triples:
-                subject, value = triple.subject, triple.object
-                yield Quad(
-                    blanks[subject] if isinstance(subject, BlankNode) else subject,
-                    triple.predicate,
-                    blanks[value] if isinstance(value, BlankNode) else value,
-                    graph,
-                )
-
-    remaining = quads()
-    while batch := list(islice(remaining, QUADS_PER_WRITE)):
-        store.extend(batch)
-    # RocksDB merges only table files whose keys overlap, and those of two graphs never do. Without a key
-    # in common, each snapshot would have three files more than the last.
-    store.add(Quad(COMMON_KEY, COMMON_KEY, COMMON_KEY, COMMON_KEY))
-    store.remove_graph(COMMON_KEY)
-    store.flush()

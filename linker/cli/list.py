@@ -17,7 +17,5 @@ def command(directory: Path) -> None:
     """
     from linker.api import Linker
 
-    results = Linker.open(directory).results
-    for entry in results.entries():
-        title, _ = results.title(entry.key)
-        click.echo(f"{entry.key}\t{json.dumps(title[:_TITLE_LENGTH], ensure_ascii=False)}")
+    for key, title in Linker.open(directory).results.titles():
+        click.echo(f"{key}\t{json.dumps(title[:_TITLE_LENGTH], ensure_ascii=False)}")

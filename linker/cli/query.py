@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from linker.cli.output import STANDARD_INPUT, opened_output
+from linker.cli.progress import shown_progress
 from sparql.answer import Answer
 from sparql.formats import GRAPH_FORMAT_ALIASES, GRAPH_FORMATS, TABLE_FORMATS
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
@@ -62,10 +63,12 @@ def command(
     if inputs:
         text = sys.stdin.buffer.read().decode(errors="surrogateescape")
     with opened_output(output, directory, inputs) as out:
-        if answer_format == "table" or (answer_format is None and out.isatty()):
-            body = _readable(results.query(text, limits=limits))
-        else:
-            body = results.query(text, format=answer_format, limits=limits).body
+        as_table = answer_format == "table" or (answer_format is None and out.isatty())
+        with shown_progress(quiet_start=True) as progress:
+            answer = results.query(
+                text, format=None if as_table else answer_format, limits=limits, progress=progress
+            )
+        body = _readable(answer) if as_table else answer.body
         out.write(body if body.endswith(b"\n") else body + b"\n")
 
 

@@ -1,35 +1,57 @@
-"""Triples looked up by subject and predicate."""
+"""Triples looked up by subject and predicate. Each term is a string, as `spelling` has it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import RdfFormat, Triple, parse, serialize
 
-from linker.documents.nif_origin import Node, Term
-from linker.documents.rdf_parsing import subject_of
+Description = Mapping[str, Sequence[str]]
+Descriptions = Mapping[str, Description]
+"""What some distinct triples say about each of their subjects, in the order given."""
+Statement = Sequence[str]
+"""Subject, predicate and object."""
 
-Description = Mapping[NamedNode, Sequence[Term]]
+
+def described(statements: Iterable[Statement]) -> Descriptions:
+    graph: dict[str, dict[str, list[str]]] = {}
+    last, about = "", {}
+    for subject, predicate, value in statements:
+        if subject != last:
+            last, about = subject, graph.setdefault(subject, {})
+        if predicate in about:
+            about[predicate].append(value)
+        else:
+            about[predicate] = [value]
+    return graph
 
 
-class Descriptions:
-    """What some distinct triples say about each of their subjects, in the order given."""
+def statements_of(graph: Descriptions) -> Iterator[Statement]:
+    return ((s, p, value) for s, about in graph.items() for p, values in about.items() for value in values)
 
-    def __init__(self, triples: Iterable[Triple]) -> None:
-        self.properties: dict[Node, dict[NamedNode, list[Term]]] = {}
-        self.triples: dict[Node, list[Triple]] = {}
-        for triple in triples:
-            subject = subject_of(triple)
-            self.properties.setdefault(subject, {}).setdefault(triple.predicate, []).append(triple.object)
-            self.triples.setdefault(subject, []).append(triple)
 
-    def values(self, subject: Node, predicate: NamedNode) -> Sequence[Term]:
-        return self.properties.get(subject, {}).get(predicate, ())
+def from_ntriples(data: bytes) -> Descriptions:
+    """Only for what Oxigraph or `to_ntriples` wrote: a triple to a line, and a space between terms."""
+    lines = dict.fromkeys(data.decode().split("\n")[:-1])
+    return described(line[:-2].split(" ", 2) for line in lines)
 
-    def add(self, subject: Node, predicate: NamedNode, value: Term) -> None:
-        values = self.properties.setdefault(subject, {}).setdefault(predicate, [])
-        if value not in values:
-            values.append(value)
-            self.triples.setdefault(subject, []).append(Triple(subject, predicate, value))
 
-    def add_if_missing(self, subject: Node, predicate: NamedNode, value: Term) -> None:
-        if not self.values(subject, predicate):
-            self.add(subject, predicate, value)
+def to_ntriples(graph: Descriptions) -> bytes:
+    lines = [
+        f"{subject} {predicate} {value} .\n"
+        for subject, about in graph.items()
+        for predicate, values in about.items()
+        for value in values
+    ]
+    return "".join(lines).encode()
+
+
+def from_triples(triples: Iterable[Triple]) -> Descriptions:
+    return from_ntriples(serialize(triples, format=RdfFormat.N_TRIPLES) or b"")
+
+
+def to_triples(graph: Descriptions) -> list[Triple]:
+    return triples_of(to_ntriples(graph)) if graph else []
+
+
+def triples_of(data: bytes) -> list[Triple]:
+    """Only for N-Triples of our own, whose IRIs were checked as they came in."""
+    return [quad.triple for quad in parse(data, RdfFormat.N_TRIPLES, lenient=True)]

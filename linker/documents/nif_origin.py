@@ -1,9 +1,11 @@
 """What a document remembers of the NIF that it came in, so that the answer can build on it."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+
+from linker.documents.descriptions import Descriptions
 
 Node = NamedNode | BlankNode
 Term = NamedNode | BlankNode | Literal | Triple
@@ -16,13 +18,13 @@ class NifOrigin:
     context: NamedNode
     key: str
     """The document's identity, which another text can take over."""
-    own_triples: tuple[Triple, ...]
+    own: Descriptions
     """About the context, the strings that refer to it, and their annotation units."""
-    other_triples: tuple[Triple, ...]
+    other: Descriptions
     """About anything else, such as entities and collections."""
-    strings: Mapping[tuple[int, int], Node]
+    strings: Mapping[tuple[int, int], str]
     """The caller's node for each stretch of the text that has one, mention or not."""
     index_base: int
     """The index that the caller's spans give to the first character of this text."""
-    file_subjects: Set[Node]
+    file_subjects: Collection[str]
     """Every node that the file describes. A new span must not take the name of one."""

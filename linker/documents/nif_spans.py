@@ -4,56 +4,57 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pyoxigraph import Literal, NamedNode
-
+from linker.documents import spelling as s
 from linker.documents import vocabulary as v
 from linker.documents.descriptions import Description
 from linker.documents.naming import offsets_in
-from linker.documents.nif_origin import Node
 from sparql.errors import InputError
 
-_MENTION_CLASSES = frozenset(NamedNode(v.NIF + name) for name in ("Phrase", "EntityOccurrence"))
+_MENTION_CLASSES = frozenset(f"<{v.NIF}{name}>" for name in ("Phrase", "EntityOccurrence"))
 _STRUCTURE_CLASSES = frozenset(
-    NamedNode(v.NIF + name) for name in ("Word", "Sentence", "Paragraph", "Title", "Section")
+    f"<{v.NIF}{name}>" for name in ("Word", "Sentence", "Paragraph", "Title", "Section")
 )
-_WORD_PROPERTIES = frozenset(NamedNode(v.NIF + name) for name in ("posTag", "lemma", "stem", "oliaLink"))
+_WORD_PROPERTIES = frozenset(f"<{v.NIF}{name}>" for name in ("posTag", "lemma", "stem", "oliaLink"))
 _INDEX = re.compile(r"\s*\+?([0-9]{1,18})\s*")
+_PLAIN_INDEX = re.compile(r'"([0-9]{1,18})"')
 _QUOTED_CHARACTERS = 60
 
 
 def is_mention(description: Description) -> bool:
     """Many corpora give mentions no telling class, so a string is one unless it is marked as structure."""
-    classes = description.get(v.TYPE, ())
-    if v.TA_IDENT_REF in description or v.TA_CLASS_REF in description:
+    if s.TA_IDENT_REF in description or s.TA_CLASS_REF in description:
         return True
+    classes = description.get(s.TYPE, ())
     if not _MENTION_CLASSES.isdisjoint(classes):
         return True
-    if v.IS_STRING in description and v.ANCHOR_OF not in description:
+    if s.IS_STRING in description and s.ANCHOR_OF not in description:
         return False
     return _STRUCTURE_CLASSES.isdisjoint(classes) and _WORD_PROPERTIES.isdisjoint(description)
 
 
-def index_of(node: Node, description: Description, predicate: NamedNode) -> int | None:
+def index_of(node: str, description: Description, predicate: str) -> int | None:
     """A begin or end index of any datatype. The IRI counts only where the property is missing."""
     values = description.get(predicate)
     if not values:
-        offsets = offsets_in(node.value)
-        return offsets[predicate == v.END_INDEX] if offsets else None
-    found = [_INDEX.fullmatch(value.value) if isinstance(value, Literal) else None for value in values]
+        offsets = offsets_in(s.value_of(node))
+        return offsets[predicate == s.END_INDEX] if offsets else None
+    if len(values) == 1 and (plain := _PLAIN_INDEX.match(values[0])):
+        return int(plain[1])
+    found = [_INDEX.fullmatch(s.value_of(value)) if s.is_literal(value) else None for value in values]
     indexes = {int(digits[1]) if digits else None for digits in found}
     if len(indexes) > 1 or None in indexes:
         raise InputError(
-            f"{node} has the nif:{predicate.value.removeprefix(v.NIF)} {' and '.join(map(str, values))}. "
+            f"{node} has the nif:{s.value_of(predicate).removeprefix(v.NIF)} {' and '.join(values)}. "
             "Give it one whole number, 0 or more."
         )
     return indexes.pop()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Span:
     """A NIF string, with the indexes that its file gives it."""
 
-    node: Node
+    node: str
     description: Description
     begin: int
     end: int
@@ -70,8 +71,10 @@ class Span:
                 f"{self.node} spans {self.begin}..{self.end}, outside its text of {len(text)} code points. "
                 "Count code points from 0, not bytes or UTF-16 units."
             )
-        anchors = [term.value for term in self.description.get(v.ANCHOR_OF, ()) if isinstance(term, Literal)]
-        if anchors and not any(self._agrees(anchor, text, start, end) for anchor in anchors):
+        anchors = [s.value_of(term) for term in self.description.get(s.ANCHOR_OF, ()) if s.is_literal(term)]
+        if not anchors or text[start:end] in anchors:
+            return None
+        if not any(self._runs_on(anchor, text, start, end) for anchor in anchors):
             return (
                 f"{self.node} has the nif:anchorOf {anchors[0][:_QUOTED_CHARACTERS]!r}, but the text at "
                 f"{self.begin}..{self.end} is {text[start:end][:_QUOTED_CHARACTERS]!r}. Correct the offsets: "
@@ -79,13 +82,11 @@ class Span:
             )
         return None
 
-    def _agrees(self, anchor: str, text: str, start: int, end: int) -> bool:
-        if anchor == text[start:end]:
-            return True
+    def _runs_on(self, anchor: str, text: str, start: int, end: int) -> bool:
         # Gold corpora (OKE 2015) have anchors that run on by a space or by whole words. Where the caller
         # gives the link as well, no answer of ours depends on which end is right.
         return (
-            v.TA_IDENT_REF in self.description
+            s.TA_IDENT_REF in self.description
             and len(anchor) > end - start
             and text.startswith(anchor, start)
             and not text[end].isalnum()

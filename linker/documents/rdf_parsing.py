@@ -3,11 +3,12 @@
 import io
 from collections.abc import Callable, Iterable
 
-from pyoxigraph import BlankNode, RdfFormat, Triple, parse
+from pyoxigraph import BlankNode, RdfFormat, Triple, parse, serialize
 
 from kb_store.json_ld import needs_remote_context
 from kb_store.rdf_xml import failing_line
 from linker.documents import guards
+from linker.documents.descriptions import Descriptions, from_ntriples, from_triples, triples_of
 from linker.documents.naming import DOCUMENT_NAMESPACE, digest
 from linker.documents.nif_origin import Node, Term
 from sparql.errors import InputError
@@ -15,7 +16,7 @@ from sparql.errors import InputError
 _GUARDS = {RdfFormat.RDF_XML: guards.check_xml, RdfFormat.JSON_LD: guards.check_json_ld}
 
 
-def parse_triples(text: str, syntax: RdfFormat, name: str) -> list[Triple]:
+def parse_triples(text: str, syntax: RdfFormat, name: str) -> Descriptions:
     """The distinct triples, in order. Relative IRIs and blank nodes get names particular to this input."""
     _GUARDS.get(syntax, guards.check_turtle)(text, name)
     if syntax == RdfFormat.RDF_XML:
@@ -25,9 +26,13 @@ def parse_triples(text: str, syntax: RdfFormat, name: str) -> list[Triple]:
     fingerprint = digest(data)
     base = f"{DOCUMENT_NAMESPACE}{fingerprint}/"
     try:
-        triples = dict.fromkeys(quad.triple for quad in parse(data, syntax, base_iri=base))
+        quads = parse(data, syntax, base_iri=base)
+        triples = (quad.triple for quad in quads) if syntax.supports_datasets else quads
+        lines = serialize(triples, format=RdfFormat.N_TRIPLES) or b""
     except SyntaxError as error:
         raise _broken(error, data, syntax, base, name) from None
+    if b"_:" not in lines:
+        return from_ntriples(lines)
 
     labels: dict[Node, BlankNode] = {}
 
@@ -36,7 +41,7 @@ def parse_triples(text: str, syntax: RdfFormat, name: str) -> list[Triple]:
             return labels.setdefault(node, BlankNode(f"b{fingerprint}n{len(labels)}"))
         return node
 
-    return rename_nodes(triples, relabel)
+    return from_triples(rename_nodes(triples_of(lines), relabel))
 
 
 def rename_nodes(triples: Iterable[Triple], rename: Callable[[Node], Node]) -> list[Triple]:

@@ -3,15 +3,70 @@
 import io
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 from typing import BinaryIO, cast
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
+from linker.documents import spelling as s
+from linker.documents.descriptions import Descriptions, to_ntriples, to_triples
 from linker.documents.vocabulary import PREFIXES, TYPE
 from sparql.errors import InputError
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _REVERSED_XML_NAME = re.compile(r"[\d.-]*+[^\W\d]")
+_PREFIX_LINES = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items()).encode()
+_PREFIX_OF = {iri: prefix for prefix, iri in PREFIXES.items()}
+_PLAIN_NAME = re.compile(r"<([^<> ]*#)([A-Za-z][A-Za-z0-9]*)>")
+
+
+def write_descriptions(graphs: Iterable[Descriptions], syntax: RdfFormat, out: BinaryIO) -> None:
+    """As `write_triples`. Terms are spelled for N-Triples and Turtle already, so those two are quick."""
+    if syntax == RdfFormat.N_TRIPLES:
+        for graph in graphs:
+            out.write(to_ntriples(graph))
+    elif syntax == RdfFormat.TURTLE:
+        for number, graph in enumerate(graphs):
+            out.write(_turtle(graph) if number else _PREFIX_LINES + _turtle(graph))
+    else:
+        write_triples(chain.from_iterable(map(to_triples, graphs)), syntax, out)
+
+
+def write_ntriples(pieces: Iterable[bytes], syntax: RdfFormat, out: BinaryIO) -> None:
+    """As `write_triples`, for N-Triples of our own."""
+    if syntax == RdfFormat.N_TRIPLES:
+        for piece in pieces:
+            out.write(piece)
+    else:
+        quads = (parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
+        write_triples((quad.triple for quad in chain.from_iterable(quads)), syntax, out)
+
+
+def _turtle(graph: Descriptions) -> bytes:
+    blocks: list[str] = []
+    for subject, about in graph.items():
+        lines = [
+            f"a {' , '.join(map(_prefixed, values))}"
+            if predicate == s.TYPE
+            else f"{_prefixed(predicate)} {_with_prefixed_datatype(' , '.join(values))}"
+            for predicate, values in about.items()
+        ]
+        blocks += subject, " ", " ;\n\t".join(lines), " .\n"
+    return "".join(blocks).encode()
+
+
+def _with_prefixed_datatype(terms: str) -> str:
+    if terms[0] != '"' or terms[-1] != ">":
+        return terms
+    before, mark, datatype = terms.rpartition('"^^')
+    return f"{before}{mark}{_prefixed(datatype)}"
+
+
+@lru_cache(maxsize=512)
+def _prefixed(term: str) -> str:
+    found = _PLAIN_NAME.fullmatch(term)
+    return f"{_PREFIX_OF[found[1]]}:{found[2]}" if found and found[1] in _PREFIX_OF else term
 
 
 def write_triples(triples: Iterable[Triple], syntax: RdfFormat, out: BinaryIO) -> None:

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from pyoxigraph import BlankNode, NamedNode, Triple
+from pyoxigraph import NamedNode
 
 from kb_store.progress import Progress, silent
+from linker.documents import spelling as s
 from linker.documents import vocabulary as v
+from linker.documents.descriptions import Description, from_triples, to_ntriples
 from linker.documents.model import Link, LinkedDocument
 from linker.documents.naming import offsets_in
-from linker.documents.nif_answer import nif_answer
-from linker.documents.rdf_parsing import subject_of
+from linker.documents.nif_answer import DescribedAnswer, described_answer
 from linker.documents.tables.model import Cell, LinkedTable, Table
-from linker.documents.tables.rdf_writing import cell_triples, column_triples, table_node
+from linker.documents.tables.rdf_writing import cell_descriptions, column_triples, table_node
 
-_ANNOTATION_NAMESPACES = (v.NIF, v.ITSRDF, v.DOSER)
+_ANNOTATION_NAMESPACES = (f"<{v.NIF}", f"<{v.ITSRDF}", f"<{v.DOSER}")
 _CELLS_PER_PART = 20_000
 
 
@@ -25,9 +27,9 @@ class StoredForm:
     """The key of the first part."""
     context: str
     text: str
-    triples: list[Triple]
-    """The whole NIF answer, in an order that is the same on every run."""
-    own_triples: list[Triple]
+    triples: bytes
+    """The whole NIF answer as N-Triples, in an order that is the same on every run."""
+    own_triples: bytes
     """The part that queries see, which is about the document's own context and strings."""
     links: Sequence[Link]
 
@@ -36,17 +38,19 @@ def stored_parts(result: LinkedTable, progress: Progress = silent) -> Iterator[S
     """A table by blocks of rows, as a row of SQLite holds 1 GB at most.
 
     The blocks depend on the table alone, so that new links replace all of the old. Its IRI holds a digest
-    of its cells, and so stands for the text. Every subject is minted by us.
+    of its cells, and so stands for the text. Every subject is minted by us. The lines are in the order of
+    their cells, which lets one cell be found without parsing the others.
     """
     keys, rows = part_keys(result.table), _rows_per_part(result.table)
     table = NamedNode(keys[0])
     parts: list[list[Cell]] = [[] for _ in keys]
-    for cell in result.cells:
+    for cell in sorted(result.cells, key=lambda cell: (cell.row, cell.column)):
         parts[cell.row // rows].append(cell)
     for number, cells in enumerate(parts):
         progress("Storing the table", number, len(parts))
-        triples = [] if number else list(column_triples(result, table))
-        triples += cell_triples(cells, table, result.method)
+        columns = from_triples(() if number else column_triples(result, table))
+        graphs = chain([columns], cell_descriptions(cells, table, result.method))
+        triples = b"".join(map(to_ntriples, graphs))
         yield StoredForm(
             key=keys[number],
             whole=table.value,
@@ -67,25 +71,32 @@ def _rows_per_part(table: Table) -> int:
     return max(_CELLS_PER_PART // max(len(table.headings()), 1), 1)
 
 
-def stored_form(result: LinkedDocument) -> StoredForm:
-    answer = nif_answer(result)
-    own = sorted(answer.own_triples, key=str)
+def stored_form(result: LinkedDocument, answer: DescribedAnswer | None = None) -> StoredForm:
+    """`answer` saves describing the result again."""
+    answer = answer or described_answer(result)
+    own = seen = to_ntriples(answer.own)
+    if result.document.nif is not None:
+        kept = {node: _about_no_entity(node, about) for node, about in answer.own.items()}
+        seen = own if kept == answer.own else to_ntriples(kept)
     return StoredForm(
         key=answer.key,
         whole=answer.key,
-        context=answer.context.value,
+        context=s.value_of(answer.context),
         text=result.document.text,
-        triples=own + sorted(answer.other_triples, key=str),
-        own_triples=list(filter(_says_nothing_of_entities, own)),
+        triples=own + to_ntriples(answer.other),
+        own_triples=seen,
         links=result.links,
     )
 
 
-def _says_nothing_of_entities(triple: Triple) -> bool:
+def _about_no_entity(node: str, about: Description) -> Description:
     """A caller can give a span an entity's IRI, so only a node that is plainly a string may say anything."""
-    term = triple.object if triple.predicate == v.TYPE else triple.predicate
-    if isinstance(term, NamedNode) and term.value.startswith(_ANNOTATION_NAMESPACES):
-        return True
-    subject = subject_of(triple)
-    is_string = isinstance(subject, BlankNode) or offsets_in(subject.value) is not None
-    return is_string and triple.predicate != v.SAME_AS
+    if s.is_blank(node) or offsets_in(s.value_of(node)) is not None:
+        return {**about, s.SAME_AS: ()} if s.SAME_AS in about else about
+    kept = {predicate: values for predicate, values in about.items() if _is_annotation(predicate)}
+    classes = list(filter(_is_annotation, about.get(s.TYPE, ())))
+    return {s.TYPE: classes, **kept} if classes else kept
+
+
+def _is_annotation(term: str) -> bool:
+    return term.startswith(_ANNOTATION_NAMESPACES)

@@ -1,9 +1,11 @@
 """A user's corrections, and where they fall in a text."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Protocol, Self
+from itertools import accumulate
+from typing import Self
 
 from linker.documents.model import Link
 from linker.documents.naming import digest
@@ -12,14 +14,8 @@ from linker.stored.model import StoredText
 _QUOTED = 32
 """Code points on each side, as in W3C Web Annotation's text quote selector."""
 
-Cell = tuple[int, int] | None
-
-
-class Spanning(Protocol):
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
+Pair = tuple[int, int]
+Cell = Pair | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +27,10 @@ class Correction:
     after: str
 
     @classmethod
-    def of(cls, link: Link, stored: StoredText) -> Self:
+    def of(cls, link: Link, stored: StoredText, text_digest: str) -> Self:
         text = stored.text
         before, after = text[max(link.start - _QUOTED, 0) : link.start], text[link.end : link.end + _QUOTED]
-        return cls(link, stored.cell, digest(text.encode()), before, after)
+        return cls(link, stored.cell, text_digest, before, after)
 
     @classmethod
     def from_json(cls, content: str) -> Self:
@@ -81,8 +77,9 @@ def latest(links: Iterable[Link]) -> dict[tuple[int, int], Link]:
     return {(link.start, link.end): link for link in links}
 
 
-def displaced(correction: Spanning, spans: Collection[tuple[int, int]]) -> list[tuple[int, int]]:
+def displaced(corrected: Iterable[Pair], spans: Collection[Pair]) -> set[Pair]:
     """A correction replaces the link on its span or, if it adds a mention, all that it overlaps."""
-    if (own := (correction.start, correction.end)) in spans:
-        return [own]
-    return [(start, end) for start, end in spans if start < correction.end and correction.start < end]
+    corrected = set(corrected)
+    added = sorted(span for span in corrected if span not in spans)
+    reach = [0, *accumulate((end for _, end in added), max)]
+    return {span for span in spans if span in corrected or reach[bisect_left(added, (span[1], 0))] > span[0]}

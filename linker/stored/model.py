@@ -1,9 +1,11 @@
 """Stored documents and tables as they are read back, with the user's corrections in place."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pyoxigraph import Triple
 
+from linker.documents.descriptions import triples_of
 from linker.documents.tables.model import Column
 
 
@@ -42,15 +44,20 @@ class StoredText:
     """Row and column."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class StoredDocument:
     key: str
     texts: tuple[StoredText, ...]
     table_name: str | None
     """None unless it is a table."""
     columns: tuple[Column, ...]
-    triples: tuple[Triple, ...] = field(repr=False)
-    """The NIF that queries see."""
+    parts: tuple[bytes, ...] = field(repr=False)
+    """`triples` as N-Triples."""
+
+    @cached_property
+    def triples(self) -> tuple[Triple, ...]:
+        """The NIF that queries see."""
+        return tuple(triple for part in self.parts for triple in triples_of(part))
 
 
 @dataclass(frozen=True, slots=True)

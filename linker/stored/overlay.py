@@ -1,81 +1,75 @@
 """Corrections laid over the linker's answers. Those stay as stored, so a correction can be undone."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Self
-
-from pyoxigraph import Triple
+from collections.abc import Mapping
+from dataclasses import replace
 
 from kb_store.versions import Recorded
-from linker.documents import vocabulary as v
+from linker.documents import spelling as s
+from linker.documents.descriptions import Descriptions, described, from_ntriples, statements_of, to_ntriples
 from linker.documents.model import Document, Link, LinkedDocument
 from linker.documents.naming import USER
-from linker.documents.nif_answer import nif_answer
-from linker.documents.nif_origin import Term
+from linker.documents.nif_answer import described_answer
 from linker.documents.tables.model import LinkedTable
-from linker.stored.corrections import by_cell, displaced, latest, placed
-from linker.stored.reading import documents_in, text_of, triples_of
+from linker.stored.corrections import Correction, by_cell, displaced, latest, placed
+from linker.stored.reading import documents_in, is_table, lines_of_cell
 
 _FINDINGS = frozenset(
     (
-        *(v.TA_IDENT_REF, v.TA_CONFIDENCE, v.TA_IDENT_CONF, v.REJECTED_CONFIDENCE),
-        *(v.TA_CLASS_REF, v.TA_SOURCE, v.TA_ANNOTATORS_REF, v.ANNOTATION_UNIT),
+        *(s.TA_IDENT_REF, s.TA_CONFIDENCE, s.TA_IDENT_CONF, s.REJECTED_CONFIDENCE),
+        *(s.TA_CLASS_REF, s.TA_SOURCE, s.TA_ANNOTATORS_REF, s.ANNOTATION_UNIT),
     )
 )
-_OF_A_MENTION = _FINDINGS | {v.ANCHOR_OF, v.REFERENCE_CONTEXT}
+_OF_A_MENTION = _FINDINGS | {s.ANCHOR_OF, s.REFERENCE_CONTEXT}
 
 
-@dataclass(frozen=True, slots=True)
-class Patch:
-    """What the corrections change in a version's triples."""
-
-    removed: set[Triple] = field(default_factory=set)
-    added: list[Triple] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, recorded: Recorded) -> Self:
-        patch, corrections = cls(), by_cell(recorded.corrections)
-        for document in documents_in(triples_of(recorded.version.own_triples)) if corrections else ():
-            cell = text_of(recorded.version, document).cell
-            if links := latest(placed(corrections.get(cell, {}), document.text).values()):
-                patch._correct(document, links)
-        return patch
-
-    def applied(self, data: bytes) -> list[Triple]:
-        triples = triples_of(data)
-        return (
-            [triple for triple in triples if triple not in self.removed] + self.added
-            if self.added
-            else triples
-        )
-
-    def _correct(self, document: Document, links: Mapping[tuple[int, int], Link]) -> None:
-        origin, mentions = document.nif, document.mentions or ()
-        assert origin is not None
-        losing = _losing(links.values(), {(mention.start, mention.end) for mention in mentions})
-        stripped = {mention.nif_node for mention in mentions if (mention.start, mention.end) in losing}
-        gone: set[Term | None] = {m.nif_node for m in mentions if (m.start, m.end) in losing - links.keys()}
-        gone |= {
-            t.object for t in origin.own_triples if t.predicate == v.ANNOTATION_UNIT and t.subject in stripped
-        }
-
-        def is_kept(triple: Triple) -> bool:
-            if triple.subject not in gone:
-                return triple.subject not in stripped or triple.predicate not in _FINDINGS
-            # A mention of the whole text shares the context's node.
-            is_of_the_text = triple.predicate not in _OF_A_MENTION and triple.object != v.PHRASE
-            return triple.subject == origin.context and is_of_the_text
-
-        kept = dict.fromkeys(filter(is_kept, origin.own_triples))
-        bare = replace(document, mentions=None, nif=replace(origin, own_triples=tuple(kept)))
-        answer = nif_answer(LinkedDocument(bare, tuple(links.values()), USER))
-        self.removed.update(triple for triple in origin.own_triples if triple not in kept)
-        self.added.extend(triple for triple in answer.own_triples if triple not in kept)
+def corrected_triples(recorded: Recorded) -> bytes:
+    """Return what queries see, as N-Triples. Of a table, only the corrected cells are parsed."""
+    data, corrections = recorded.version.own_triples, by_cell(recorded.corrections)
+    if not corrections:
+        return data
+    if not is_table(recorded.version):
+        return with_corrections(data, corrections.get(None, {}))
+    pieces: list[bytes] = []
+    done = 0
+    for cell in sorted(filter(None, corrections)):
+        lines = lines_of_cell(data, cell)
+        pieces += data[done : lines.start], with_corrections(data[lines], corrections[cell])
+        done = lines.stop
+    return b"".join([*pieces, data[done:]])
 
 
-def corrected_triples(recorded: Recorded) -> list[Triple]:
-    """Return what queries see."""
-    return Patch.of(recorded).applied(recorded.version.own_triples)
+def with_corrections(data: bytes, corrections: Mapping[int, Correction]) -> bytes:
+    """`data` is the N-Triples of one text or cell."""
+    if not corrections:
+        return data
+    graph = dict(from_ntriples(data))
+    for document in documents_in(graph):
+        if document.nif and (links := latest(placed(corrections, document.text).values())):
+            graph |= {node: {} for node in document.nif.own}
+            graph |= _corrected(document, links)
+    return to_ntriples(graph)
+
+
+def _corrected(document: Document, links: Mapping[tuple[int, int], Link]) -> Descriptions:
+    origin = document.nif
+    assert origin is not None
+    nodes = [((mention.start, mention.end), str(mention.nif_node)) for mention in document.mentions or ()]
+    losing, context = displaced(links, {span for span, _ in nodes}), str(origin.context)
+    stripped = {node for span, node in nodes if span in losing}
+    gone = {node for span, node in nodes if span in losing and span not in links}
+    gone |= {unit for node in stripped for unit in origin.own[node].get(s.ANNOTATION_UNIT, ())}
+
+    def is_kept(subject: str, predicate: str, value: str) -> bool:
+        if subject not in gone:
+            return predicate not in _FINDINGS
+        # A mention of the whole text shares the context's node.
+        return subject == context and predicate not in _OF_A_MENTION and value != s.PHRASE
+
+    changing = {node: about for node, about in origin.own.items() if node in stripped or node in gone}
+    kept = {node: about for node, about in origin.own.items() if node not in changing}
+    kept |= described(statement for statement in statements_of(changing) if is_kept(*statement))
+    bare = replace(document, mentions=None, nif=replace(origin, own=kept))
+    return described_answer(LinkedDocument(bare, tuple(links.values()), USER)).own
 
 
 def corrected_document(result: LinkedDocument, contents: Mapping[int, str]) -> LinkedDocument:
@@ -83,7 +77,7 @@ def corrected_document(result: LinkedDocument, contents: Mapping[int, str]) -> L
     links = latest(placed(by_cell(contents).get(None, {}), result.document.text).values())
     answers = latest(result.links)
     if result.document.mentions is None:
-        losing = _losing(links.values(), answers.keys())
+        losing = displaced(links, answers.keys())
         spans = sorted(answers.keys() - losing | links.keys())
         return replace(result, links=tuple(_over(answers.get(span), links.get(span)) for span in spans))
     return replace(result, links=tuple(_over(link, links.get((link.start, link.end))) for link in result))
@@ -93,10 +87,6 @@ def corrected_table(result: LinkedTable, contents: Mapping[int, str]) -> LinkedT
     links = {cell: next(reversed(found.values())).link for cell, found in by_cell(contents).items()}
     cells = (replace(cell, link=_over(cell.link, links.get((cell.row, cell.column)))) for cell in result)
     return replace(result, cells=tuple(cells))
-
-
-def _losing(corrections: Iterable[Link], spans: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
-    return {span for correction in corrections for span in displaced(correction, spans)}
 
 
 def _over(answer: Link | None, correction: Link | None) -> Link:

@@ -1,19 +1,17 @@
 """The span or cell that a user means to correct."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 from kb_store.versions import Recorded
 from linker.documents.model import Document, Link, Mention
-from linker.documents.tables.rdf_writing import cell_prefix
-from linker.stored.corrections import Cell, Correction, by_cell, placed
+from linker.documents.naming import digest
+from linker.stored.corrections import Cell, Correction, Pair, by_cell, displaced, placed
 from linker.stored.model import StoredLink, StoredText
-from linker.stored.overlay import corrected_triples
-from linker.stored.reading import is_table, texts_in
+from linker.stored.overlay import corrected_triples, with_corrections
+from linker.stored.reading import is_table, lines_of_cell, texts_in
 from sparql.errors import InputError, NotFoundError
-
-Pair = tuple[int, int]
 
 
 def likeness(link: StoredLink) -> tuple[object, ...]:
@@ -23,45 +21,56 @@ def likeness(link: StoredLink) -> tuple[object, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    key: str
-    """Of the part that holds it."""
-    texts: Sequence[StoredText]
+    part: Recorded
     corrections: Mapping[Cell, Mapping[int, Correction]]
-    """Like `texts`, those of the whole part."""
+    """Those of the whole part."""
     text: StoredText
-    span: Pair
+    spans: Collection[Pair]
+    """The one that the user gave, or its repeats in this text."""
 
     @classmethod
-    def find(cls, parts: Sequence[Recorded], span: Pair | None, cell: Pair | None) -> Self:
-        key = parts[0].version.whole
-        if is_table(parts[0].version):
-            if cell is None or span is not None:
-                raise InputError(f"{key} is a table. Give a cell's row and column, and no span.")
-            prefix = f"<{cell_prefix(key, *cell)}".encode()
-            parts = [part for part in parts if prefix in part.version.own_triples]
-        elif span is None or cell is not None:
-            raise InputError(f"{key} is a text. Give a span's start and end, and no cell.")
+    def find(cls, parts: Iterable[Recorded], span: Pair | None, cell: Pair | None) -> Self:
+        """A table's parts are read only as far as the one that has the cell."""
+        key, cell = "", cell and (cell[0], cell[1])
         for part in parts:
-            texts = list(texts_in(part.version, corrected_triples(part)))
-            for text in texts:
-                if text.cell == (cell and tuple(cell)):
-                    mention = Mention(*(span or (0, len(text.text))))
-                    Document(text.text, (mention,))  # refuses a span outside the text
-                    corrections = by_cell(part.corrections)
-                    return cls(part.version.key, texts, corrections, text, (mention.start, mention.end))
+            key, data = part.version.whole, part.version.own_triples
+            if is_table(part.version):
+                if cell is None or span is not None:
+                    raise InputError(f"{key} is a table. Give a cell's row and column, and no span.")
+                data = data[lines_of_cell(data, cell)]
+            elif span is None or cell is not None:
+                raise InputError(f"{key} is a text. Give a span's start and end, and no cell.")
+            corrections = by_cell(part.corrections) if data else {}
+            for text in texts_in(part.version, with_corrections(data, corrections.get(cell, {}))):
+                mention = Mention(*(span or (0, len(text.text))))
+                Document(text.text, (mention,))  # refuses a span outside the text
+                return cls(part, corrections, text, [(mention.start, mention.end)])
         raise NotFoundError(
             f"{key} has no linked cell at {cell}. Link its column, and store the table again."
         )
 
     @property
     def nil(self) -> Link:
-        return Link(*self.span, self.text.text[slice(*self.span)], None, 0.0, corrected=True)
+        start, end = min(self.spans)
+        return Link(start, end, self.text.text[start:end], None, 0.0, corrected=True)
 
     def with_repeats(self) -> list[Self]:
-        own = {likeness(link) for link in self.text.links if (link.start, link.end) == self.span}
-        alike = ((text, link) for text in self.texts for link in text.links if likeness(link) in own)
-        return [replace(self, text=text, span=(link.start, link.end)) for text, link in alike] or [self]
+        own = {likeness(link) for link in self.text.links if (link.start, link.end) in self.spans}
+        texts = texts_in(self.part.version, corrected_triples(self.part)) if self.text.cell else [self.text]
+        return [
+            replace(self, text=text, spans=spans)
+            for text in texts
+            if (spans := sorted({(link.start, link.end) for link in text.links if likeness(link) in own}))
+        ] or [self]
 
-    def corrections_on(self, spans: Collection[Pair]) -> list[int]:
-        links = placed(self.corrections.get(self.text.cell, {}), self.text.text)
-        return [number for number, link in links.items() if (link.start, link.end) in spans]
+    def corrections_to(self, link: Link) -> list[Correction]:
+        text_digest = digest(self.text.text.encode())
+        links = (replace(link, start=start, end=end) for start, end in self.spans)
+        return [Correction.of(each, self.text, text_digest) for each in links]
+
+    def displaced_corrections(self) -> list[int]:
+        return self.corrections_on(displaced(self.spans, {(old.start, old.end) for old in self.text.links}))
+
+    def corrections_on(self, spans: Iterable[Pair]) -> list[int]:
+        links, wanted = placed(self.corrections.get(self.text.cell, {}), self.text.text), set(spans)
+        return [number for number, link in links.items() if (link.start, link.end) in wanted]

@@ -1,12 +1,13 @@
 """From stored NIF back to texts and their links."""
 
-from collections.abc import Iterator, Sequence
-
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
 
 from kb_store.versions import Version
+from linker.documents import spelling as s
 from linker.documents import vocabulary as v
-from linker.documents.descriptions import Description, Descriptions
+from linker.documents.descriptions import Description, Descriptions, from_ntriples
 from linker.documents.model import Document, Mention
 from linker.documents.naming import ANNOTATOR_NAMESPACE, USER, annotator_node
 from linker.documents.nif_reading import read_nif
@@ -15,10 +16,9 @@ from linker.documents.tables.rdf_writing import TABLE_NAMESPACE
 from linker.stored.model import StoredLink, StoredText
 
 _USER = annotator_node(USER).value
-
-
-def triples_of(data: bytes) -> list[Triple]:
-    return [quad.triple for quad in parse(data, RdfFormat.N_TRIPLES, lenient=True)]
+_CELL_SUBJECT = re.compile(rb"<[^#>]*#cell=([0-9]+),([0-9]+)&")
+_NO_CELL = (-1, -1)
+_BLOCK_BYTES = 1 << 18
 
 
 def is_table(version: Version) -> bool:
@@ -27,66 +27,96 @@ def is_table(version: Version) -> bool:
 
 def title_of(version: Version) -> str:
     """Return a table's name, or the text."""
-    wanted = v.TABLE_NAME if is_table(version) else v.IS_STRING
-    quads = parse(version.own_triples, RdfFormat.N_TRIPLES, lenient=True)
-    found = (
-        quad for quad in quads if quad.predicate == wanted and quad.subject == NamedNode(version.context)
+    data, opening = (
+        version.own_triples,
+        f"<{version.context}> {v.TABLE_NAME if is_table(version) else s.IS_STRING} ",
     )
-    return next((quad.object.value for quad in found if isinstance(quad.object, Literal)), "")
+    # Inside a literal the quote that ends this would be escaped.
+    if (found := data.find(f'{opening}"'.encode())) < 0:
+        return ""
+    return s.value_of(data[found : data.index(b" .\n", found)].decode().removeprefix(opening))
 
 
-def documents_in(triples: Sequence[Triple]) -> list[Document]:
+def lines_of_cell(data: bytes, cell: tuple[int, int]) -> slice:
+    """Where a part of a table has a cell's triples. They lie together, by row and then by column."""
+
+    def cell_at(offset: int) -> tuple[int, int]:
+        found = _CELL_SUBJECT.match(data, data.rfind(b"\n", 0, offset) + 1)
+        return (int(found[1]) - 1, int(found[2]) - 1) if found else _NO_CELL
+
+    row, column = cell
+    start, stop = (bisect_left(range(len(data)), (row, column + step), key=cell_at) for step in (0, 1))
+    return slice(start, stop) if min(cell) >= 0 else slice(0, 0)
+
+
+def documents_in(graph: Descriptions) -> list[Document]:
     """A part of a table may have no cell."""
-    has_text = any(triple.predicate == v.IS_STRING for triple in triples)
-    return read_nif(triples, "a stored document") if has_text else []
+    has_text = any(s.IS_STRING in about for about in graph.values())
+    return read_nif(graph, "a stored document") if has_text else []
 
 
-def texts_in(version: Version, triples: Sequence[Triple]) -> Iterator[StoredText]:
-    return (text_of(version, document) for document in documents_in(triples))
+def texts_in(version: Version, data: bytes) -> Iterator[StoredText]:
+    """`data` is the version's own triples with the corrections in place, or those of some of its cells."""
+    in_table = is_table(version)
+    for block in _blocks_of_cells(data) if in_table else [data]:
+        yield from (_text_of(document, in_table) for document in documents_in(from_ntriples(block)))
 
 
-def text_of(version: Version, document: Document) -> StoredText:
+def _blocks_of_cells(data: bytes) -> Iterator[bytes]:
+    """Parsed, a whole part would take several times its size."""
+    start = 0
+    while start < len(data):
+        found = _CELL_SUBJECT.match(data, data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data))
+        stop = lines_of_cell(data, (int(found[1]) - 1, int(found[2]) - 1)).stop if found else len(data)
+        yield data[start:stop]
+        start = stop
+
+
+def _text_of(document: Document, in_table: bool) -> StoredText:
     assert document.nif is not None
-    properties = Descriptions(document.nif.own_triples).properties
+    graph, context = document.nif.own, document.nif.context
     links = tuple(
-        _link(document.text, mention, properties[mention.nif_node])
+        _link(document.text, mention, graph[str(mention.nif_node)])
         for mention in document.mentions or ()
         if mention.nif_node is not None and mention.entities is not None
     )
-    row, column = (_number(properties[document.nif.context], term) for term in (v.ROW, v.COLUMN))
-    cell = (int(row), int(column)) if is_table(version) and row is not None and column is not None else None
-    return StoredText(document.nif.context.value, document.text, links, cell)
+    row, column = (_number(graph[str(context)], term) for term in (s.ROW, s.COLUMN))
+    cell = (int(row), int(column)) if in_table and row is not None and column is not None else None
+    return StoredText(context.value, document.text, links, cell)
 
 
-def columns_in(triples: Sequence[Triple]) -> Iterator[Column]:
-    nodes = {triple.subject for triple in triples if triple.object == v.COLUMN_CLASS}
-    for about in Descriptions(triple for triple in triples if triple.subject in nodes).properties.values():
-        heading, kind = (
-            next((term.value for term in about.get(predicate, ()) if not isinstance(term, Triple)), None)
-            for predicate in (v.TITLE, v.COLUMN_TYPE)
-        )
-        yield Column(int(_number(about, v.COLUMN) or 0), heading or "", kind, _number(about, v.SHARE) or 0.0)
+def columns_in(data: bytes) -> Iterator[Column]:
+    """Their triples come before those of the first cell."""
+    for about in from_ntriples(data[: lines_of_cell(data, (0, 0)).start]).values():
+        if str(v.COLUMN_CLASS) in about.get(s.TYPE, ()):
+            heading, kind = (
+                next(map(s.value_of, about.get(str(predicate), ())), None)
+                for predicate in (v.TITLE, v.COLUMN_TYPE)
+            )
+            number, share = _number(about, s.COLUMN), _number(about, str(v.SHARE))
+            yield Column(int(number or 0), heading or "", kind, share or 0.0)
 
 
 def _link(text: str, mention: Mention, description: Description) -> StoredLink:
-    named = (term.value for term in description.get(v.TA_ANNOTATORS_REF, ()) if isinstance(term, NamedNode))
+    named = map(s.value_of, filter(s.is_iri, description.get(s.TA_ANNOTATORS_REF, ())))
     annotator = next((iri for iri in named if iri.startswith(ANNOTATOR_NAMESPACE)), None)
     entity = mention.entities[0] if mention.entities else None
     if entity is None:
-        confidence = _number(description, v.REJECTED_CONFIDENCE) or 0.0
+        confidence = _number(description, s.REJECTED_CONFIDENCE) or 0.0
     else:
-        stated = _number(description, v.TA_IDENT_CONF, v.TA_CONFIDENCE) if annotator else None
+        stated = _number(description, s.TA_IDENT_CONF, s.TA_CONFIDENCE) if annotator else None
         confidence = 1.0 if stated is None else stated
     surface = text[mention.start : mention.end]
     return StoredLink(mention.start, mention.end, surface, entity, confidence, annotator, annotator == _USER)
 
 
-def _number(description: Description, *predicates: NamedNode) -> float | None:
+def _number(description: Description, *predicates: str) -> float | None:
     """Return the first one stated. A caller's NIF may hold anything in its place."""
-    for term in (term for predicate in predicates for term in description.get(predicate, ())):
-        try:
-            if isinstance(term, Literal) and 0 <= (number := float(term.value)) < 1e18:
-                return number
-        except ValueError:
-            continue
+    for predicate in predicates:
+        for term in description.get(predicate, ()):
+            try:
+                if s.is_literal(term) and 0 <= (number := float(s.value_of(term))) < 1e18:
+                    return number
+            except ValueError:
+                continue
     return None

@@ -1,7 +1,7 @@
 """The documents and tables that a linker has stored: adding, reading, correcting and deleting them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -10,23 +10,23 @@ from typing import BinaryIO, TypeVar
 from kb_store.journal import not_stored
 from kb_store.progress import Progress, silent
 from kb_store.results import ResultStore
-from kb_store.versions import Receipt, Recorded
+from kb_store.versions import Receipt, Recorded, Version
 from linker.documents import vocabulary
 from linker.documents.formats import NIF_SYNTAXES
 from linker.documents.model import Link, LinkedDocument
 from linker.documents.naming import key_of
-from linker.documents.rdf_serialising import write_triples
+from linker.documents.rdf_serialising import write_ntriples
 from linker.documents.storing import part_keys
-from linker.documents.tables.model import LinkedTable
+from linker.documents.tables.model import Column, LinkedTable
 from linker.documents.writing import Result, Results, each_result
-from linker.stored.corrections import Correction, displaced
+from linker.stored.corrections import Pair
 from linker.stored.lessons import census
-from linker.stored.model import Doubt, Entry, StoredDocument
+from linker.stored.model import Doubt, Entry, StoredDocument, StoredText
 from linker.stored.overlay import corrected_document, corrected_table, corrected_triples
-from linker.stored.places import Pair, Place
+from linker.stored.places import Place
 from linker.stored.reading import columns_in, is_table, texts_in, title_of
 from linker.stored.review import least_certain
-from linker.stored.versions import exported_triples, versions_of
+from linker.stored.versions import exported_lines, versions_of
 from sparql.answer import Answer
 from sparql.errors import InputError, NotFoundError
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
@@ -53,17 +53,42 @@ class StoredResults:
 
     def add(self, results: Results, progress: Progress = silent) -> list[Receipt]:
         """Store all of the documents and tables, or none. They are on the disk when this returns."""
-        versions = [versions_of(result, progress) for result in each_result(results)]
-        receipts = iter(self._journal.append(chain.from_iterable(versions)))
-        return [_as_one(list(islice(receipts, len(parts)))) for parts in versions]
+        counts: list[int] = []
 
-    def query(self, text: str, *, format: str | None = None, limits: QueryLimits = DEFAULT_LIMITS) -> Answer:
+        def versions() -> Iterator[Version]:
+            for result in each_result(results):
+                counts.append(0)
+                for version in versions_of(result, progress):
+                    counts[-1] += 1
+                    yield version
+
+        receipts = iter(self.append(versions()))
+        return [_as_one(list(islice(receipts, count))) for count in counts]
+
+    def append(self, versions: Iterable[Version]) -> list[Receipt]:
+        """As `add`, for a caller that has the NIF already."""
+        return self._journal.append(versions)
+
+    def kept_open(self) -> AbstractContextManager[None]:
+        """Inside this block, many small calls are quicker: the journal is not opened and closed for each."""
+        return self._journal.kept_open()
+
+    def query(
+        self,
+        text: str,
+        *,
+        format: str | None = None,
+        limits: QueryLimits = DEFAULT_LIMITS,
+        progress: Progress = silent,
+    ) -> Answer:
         """Run SPARQL over the KB and the stored documents together."""
-        return self.run(Query.in_format(text, format), limits=limits)
+        return self.run(Query.in_format(text, format), limits=limits, progress=progress)
 
-    def run(self, query: Query, *, limits: QueryLimits = DEFAULT_LIMITS) -> Answer:
+    def run(
+        self, query: Query, *, limits: QueryLimits = DEFAULT_LIMITS, progress: Progress = silent
+    ) -> Answer:
         """As `query`, with control over the dataset and the base IRI."""
-        return self._store.query(query, limits=limits, prefixes=QUERY_PREFIXES)
+        return self._store.query(query, limits=limits, prefixes=QUERY_PREFIXES, progress=progress)
 
     def export(
         self, out: BinaryIO, *keys: str, all_versions: bool = False, output_format: str = "nif"
@@ -77,7 +102,7 @@ class StoredResults:
             raise not_stored(unknown[0])
         wholes = dict.fromkeys(keys) or [None]
         versions = (self._journal.versions(superseded_too=all_versions, whole=key) for key in wholes)
-        write_triples(exported_triples(chain.from_iterable(versions)), NIF_SYNTAXES[output_format], out)
+        write_ntriples(map(exported_lines, chain.from_iterable(versions)), NIF_SYNTAXES[output_format], out)
 
     def count(self) -> int:
         return self._journal.count()
@@ -91,20 +116,25 @@ class StoredResults:
 
     def title(self, key: str) -> tuple[str, bool]:
         """Return a document's text or a table's name, and whether it is a table, quicker than `get`."""
-        with closing(self._journal.versions(superseded_too=False, whole=key)) as parts:
-            for part in parts:
-                if part.version.key == key:
-                    return title_of(part.version), is_table(part.version)
+        for part in self._journal.first_parts(key):
+            return title_of(part.version), is_table(part.version)
         raise not_stored(key)
 
+    def titles(self) -> Iterator[tuple[str, str]]:
+        """Yield each key with its title, in the order of `entries`."""
+        return ((part.version.key, title_of(part.version)) for part in self._journal.first_parts())
+
     def get(self, key: str) -> StoredDocument:
-        parts = [(part.version, corrected_triples(part)) for part in self._parts(key)]
-        first = next(version for version, _ in parts if version.key == key)
-        texts = sorted((text for part in parts for text in texts_in(*part)), key=lambda text: text.cell or ())
-        triples = tuple(triple for _, own in parts for triple in own)
-        if not is_table(first):
-            return StoredDocument(key, tuple(texts), None, (), triples)
-        return StoredDocument(key, tuple(texts), title_of(first), tuple(columns_in(triples)), triples)
+        texts: list[StoredText] = []
+        columns: tuple[Column, ...] = ()
+        lines, table_name = [], None
+        for part in self._parts(key):
+            lines.append(corrected_triples(part))
+            texts += texts_in(part.version, lines[-1])
+            if part.version.key == key and is_table(part.version):
+                table_name, columns = title_of(part.version), tuple(columns_in(lines[-1]))
+        texts.sort(key=lambda text: text.cell or ())
+        return StoredDocument(key, tuple(texts), table_name, columns, tuple(lines))
 
     def delete(self, *keys: str) -> None:
         """Erase all of these, with their earlier versions and corrections, or none."""
@@ -126,7 +156,7 @@ class StoredResults:
         With `surface`, the correction is refused unless that is what stands there. With `repeats`, it also
         holds wherever the document has the same name with the same link.
         """
-        place = Place.find(self._parts(key), span, cell)
+        place = self._place(key, span, cell)
         if surface not in (None, place.nil.surface):
             raise InputError(f"{key} has changed: {surface!r} is not at {span or cell}. Read it again.")
         link = (
@@ -134,24 +164,20 @@ class StoredResults:
         )
         if link is None:
             raise InputError(f"The KB has no entity {entity!r}. Give the IRI of one that it has, or NIL.")
-        withdrawn, made = [], []
-        for each in place.with_repeats() if repeats else [place]:
-            link = replace(link, start=each.span[0], end=each.span[1])
-            withdrawn += each.corrections_on(
-                displaced(link, {(old.start, old.end) for old in each.text.links})
-            )
-            made.append(Correction.of(link, each.text).to_json())
-        self._journal.amend(place.key, withdrawn, made)
+        places = place.with_repeats() if repeats else [place]
+        withdrawn = [number for each in places for number in each.displaced_corrections()]
+        made = [correction.to_json() for each in places for correction in each.corrections_to(link)]
+        self._journal.amend(place.part.version.key, withdrawn, made)
 
     def undo_correction(
         self, key: str, *, span: Pair | None = None, cell: Pair | None = None, repeats: bool = False
     ) -> None:
         """Go back to the linker's own answer."""
-        place = Place.find(self._parts(key), span, cell)
+        place = self._place(key, span, cell)
         places = place.with_repeats() if repeats else [place]
-        if not (withdrawn := [number for each in places for number in each.corrections_on([each.span])]):
+        if not (withdrawn := [number for each in places for number in each.corrections_on(each.spans)]):
             raise NotFoundError(f"{key} has no correction at {span or cell}, so there is none to undo.")
-        self._journal.amend(place.key, withdrawn, [])
+        self._journal.amend(place.part.version.key, withdrawn, [])
 
     def corrected(self, results: Iterable[_Result]) -> list[_Result]:
         """Return fresh results as they will read once stored: with the corrections made under their keys."""
@@ -171,10 +197,16 @@ class StoredResults:
         """Return their number, and a digest that the summary of a build that learned from them has too."""
         return census(self._journal)
 
-    def _parts(self, key: str) -> list[Recorded]:
-        if parts := list(self._journal.versions(superseded_too=False, whole=key)):
-            return parts
-        raise not_stored(key)
+    def _place(self, key: str, span: Pair | None, cell: Pair | None) -> Place:
+        with closing(self._parts(key)) as parts:
+            return Place.find(parts, span, cell)
+
+    def _parts(self, key: str) -> Generator[Recorded]:
+        parts = self._journal.versions(superseded_too=False, whole=key)
+        if (first := next(parts, None)) is None:
+            raise not_stored(key)
+        yield first
+        yield from parts
 
 
 def _corrected(result: _Result, contents: dict[int, str]) -> _Result:

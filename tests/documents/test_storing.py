@@ -1,3 +1,4 @@
+from linker.documents.descriptions import triples_of
 from linker.documents.model import Document
 from linker.documents.storing import stored_form
 
@@ -25,7 +26,7 @@ def test_sibling_contexts_have_their_own_keys(nif, linked):
 def test_blank_nodes_are_stable_and_particular_to_their_document(nif, linked):
     def stored(text):
         turtle = f'[] nif:referenceContext [ nif:isString "{text}" ] ; nif:beginIndex 0 ; nif:endIndex 2 .'
-        return stored_form(linked(*nif(turtle))).triples
+        return triples_of(stored_form(linked(*nif(turtle))).triples)
 
     assert stored("Ulm") == stored("Ulm")
     assert {each.subject for each in stored("Ulm")}.isdisjoint(each.subject for each in stored("Rom"))
@@ -40,9 +41,10 @@ def test_queries_see_no_posted_fact_about_an_entity(nif, linked):
 
     form = stored_form(linked(document))
 
-    hidden = set(form.triples) - set(form.own_triples)
+    own = triples_of(form.own_triples)
+    hidden = set(triples_of(form.triples)) - set(own)
     assert [triple.object.value for triple in hidden] == ["http://kb.example/FALSE"] * 4
-    assert {"Mine", "http://kb.example/Ulm"} <= {triple.object.value for triple in form.own_triples}
+    assert {"Mine", "http://kb.example/Ulm"} <= {triple.object.value for triple in own}
 
 
 def test_each_document_keeps_what_it_leads_to(nif, linked):
@@ -50,7 +52,7 @@ def test_each_document_keeps_what_it_leads_to(nif, linked):
         <a> nif:isString "Ulm" . <b> nif:isString "Rom" ; kb:author kb:Mara .
         kb:Mara kb:name "Mara" . <all> nif:hasContext <a>, <b> .""")
 
-    values = {triple.object.value for triple in stored_form(linked(second)).triples}
+    values = {triple.object.value for triple in triples_of(stored_form(linked(second)).triples)}
 
     assert {"Mara", "http://d.example/b"} <= values
     assert values.isdisjoint({"Ulm", "http://d.example/a"})

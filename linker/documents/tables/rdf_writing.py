@@ -3,14 +3,17 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from pyoxigraph import Literal, NamedNode, Triple
 
 from kb_store.progress import Progress, silent
+from linker.documents import spelling as s
 from linker.documents import vocabulary as v
+from linker.documents.descriptions import Descriptions, from_triples, to_triples
 from linker.documents.model import Document, LinkedDocument
 from linker.documents.naming import digest, entity_node, escape
-from linker.documents.nif_answer import nif_answer
+from linker.documents.nif_answer import described_answer
 from linker.documents.tables.model import Cell, LinkedTable, Table
 
 TABLE_NAMESPACE = "urn:doser:table:"
@@ -24,23 +27,30 @@ def table_node(table: Table) -> NamedNode:
 
 
 def table_triples(result: LinkedTable, progress: Progress = silent) -> Iterator[Triple]:
+    return chain.from_iterable(map(to_triples, table_descriptions(result, progress)))
+
+
+def table_descriptions(result: LinkedTable, progress: Progress = silent) -> Iterator[Descriptions]:
     table = table_node(result.table)
-    yield from column_triples(result, table)
+    yield from_triples(column_triples(result, table))
     for done in range(0, len(result.cells), _CELLS_PER_REPORT):
         progress("Writing RDF", done, len(result.cells))
-        yield from cell_triples(result.cells[done : done + _CELLS_PER_REPORT], table, result.method)
+        yield from cell_descriptions(result.cells[done : done + _CELLS_PER_REPORT], table, result.method)
 
 
-def cell_triples(cells: Iterable[Cell], table: NamedNode, method: str) -> Iterator[Triple]:
+def cell_descriptions(cells: Iterable[Cell], table: NamedNode, method: str) -> Iterator[Descriptions]:
+    name = table.value
     for cell in cells:
-        text, prefix = cell.link.surface, cell_prefix(table.value, cell.row, cell.column)
+        text, prefix = cell.link.surface, cell_prefix(name, cell.row, cell.column)
         link = cell.link if cell.link.start == 0 else replace(cell.link, start=0, end=len(text))
-        answer = nif_answer(LinkedDocument(Document(text, iri_prefix=prefix), (link,), method))
-        yield Triple(answer.context, v.TABLE, table)
-        yield Triple(answer.context, v.ROW, Literal(cell.row))
-        yield Triple(answer.context, v.COLUMN, Literal(cell.column))
-        yield Triple(answer.context, v.IN_COLUMN, _column_node(table, cell.column))
-        yield from answer.own_triples
+        answer = described_answer(LinkedDocument(Document(text, iri_prefix=prefix), (link,), method))
+        place = {
+            s.TABLE: [f"<{name}>"],
+            s.ROW: [f'"{cell.row}"^^{s.INTEGER}'],
+            s.COLUMN: [f'"{cell.column}"^^{s.INTEGER}'],
+            s.IN_COLUMN: [str(_column_node(table, cell.column))],
+        }
+        yield {**answer.own, answer.context: {**place, **answer.own[answer.context]}}
 
 
 def column_triples(result: LinkedTable, table: NamedNode) -> Iterator[Triple]:
