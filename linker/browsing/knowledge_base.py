@@ -20,6 +20,7 @@ from sparql.errors import InputError
 RELATED = Term("", "related")
 """The predicate of every edge in a linker of format 1, which kept neither predicates nor directions."""
 _NAMES_SHOWN = 12
+_RELATED_SHOWN = 4
 
 
 class KnowledgeBase:
@@ -92,6 +93,7 @@ class KnowledgeBase:
         types = types[np.lexsort((-self._classes.depth(types), self._classes.sizes[types]))]
         # An entity's first name is its label.
         names = entities.named.places(np.array([number]), 1 + _NAMES_SHOWN)[1][1:]
+        neighbours = entities.graph[number][: 10 * _RELATED_SHOWN]
         return Entity(
             entities.iri(number),
             entities.labels[number],
@@ -100,6 +102,7 @@ class KnowledgeBase:
             tuple(entities.names.take(names)),
             federation.kbs[federation.kb_of[number]],
             tuple(federation.twin_iris.take(federation.twins[number])),
+            tuple(entities.labels.take(neighbours[neighbours < len(entities)][:_RELATED_SHOWN][::-1])),
         )
 
     def identified(self, text: str) -> int | None:

@@ -22,6 +22,15 @@ class Entity:
     """Its other names; only the first few, if it has many."""
     source: str
     twins: tuple[str, ...]
+    related: tuple[str, ...]
+    """The labels of its best connected neighbours, the least of them first: a county, a state, a country."""
+
+    @property
+    def gist(self) -> str:
+        """A line that tells it from its namesakes."""
+        return self.description.partition("\n")[0] or (
+            f"Related: {', '.join(self.related)}" if self.related else ""
+        )
 
 
 @dataclass(frozen=True, slots=True)

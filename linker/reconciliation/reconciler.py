@@ -117,7 +117,7 @@ def _named(term: Term) -> Json:
 
 
 def _described(entity: Entity) -> Json:
-    description = entity.description.partition("\n")[0]
+    description = entity.gist
     if len(description) > _DESCRIPTION_LENGTH:
         description = description[: _DESCRIPTION_LENGTH - 1] + "…"
     return {"id": entity.iri, "name": entity.label} | ({"description": description} if description else {})

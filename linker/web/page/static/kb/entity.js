@@ -1,8 +1,7 @@
 // Showing an entity.
 
-import { fill, h, note } from "../dom.js";
+import { h, note } from "../dom.js";
 import { localName, shorten } from "../words.js";
-import { neighbours } from "./neighbours.js";
 
 const MOST_TYPES = 4;
 
@@ -32,15 +31,9 @@ export function gist(entity) {
   return [type ? `${type} · ` : "", description(entity, 110)];
 }
 
-/** Without one, the end of the IRI stands in, until the entity's neighbours are known. */
-function description({ iri, description }, longest) {
-  if (description) return shorten(description, longest);
-  const line = h("span", {}, localName(iri));
-  neighbours(iri).then(
-    (labels) => labels.length && fill(line, `Related: ${shorten(labels.join(", "), longest)}`),
-    console.warn,
-  );
-  return line;
+/** Where a KB has none, as in a gazetteer, only the neighbours tell namesakes apart. */
+function description({ iri, description, related }, longest) {
+  return shorten(description || (related.length ? `Related: ${related.join(", ")}` : localName(iri)), longest);
 }
 
 export function entityChoice(label, details, onclick, aside) {

@@ -14,7 +14,7 @@ export function exampleTexts({ examples }) {
   return names ? [...texts, { label: "Well-known names", text: `This text is about ${names}.` }] : texts;
 }
 
-export const iriRef = (iri) => `<${iri.replace(/[\0- <>"{}|^`\\]/g, encodeURIComponent)}>`;
+const iriRef = (iri) => `<${iri.replace(/[\0- <>"{}|^`\\]/g, encodeURIComponent)}>`;
 
 const select = (label, variables, lines, ending = "LIMIT 100") => {
   const pattern = `{\n${lines.map((line) => `  ${line}\n`).join("")}}`;

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 
 const replies = new Map();
 
-export function once(key, ask) {
+function once(key, ask) {
   if (!replies.has(key)) {
     replies.set(key, ask());
     replies.get(key).catch(() => replies.delete(key));
