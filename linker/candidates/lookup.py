@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ class Lookup:
         self._entities = index.entities
         self._kb_names = index.kb_names
         self._lexicons = [names for names in reversed(index.lexicons) if len(names)]
+        self._similar = lru_cache(maxsize=1 << 14)(self._search_similar)
 
     def senses(self, form: Form, allowed: Bools | None) -> Senses:
         counts = self._counts(form.surface[:LONGEST_NAME], allowed)
@@ -69,7 +71,7 @@ class Lookup:
             if (compacted := names.compacts.get(compact(key))) is not None:
                 yield from ((names, found) for found in names.compact_keys[compacted].tolist())
 
-    def _similar(self, key: str) -> Iterable[tuple[Lexicon, int]]:
+    def _search_similar(self, key: str) -> Iterable[tuple[Lexicon, int]]:
         scored = [
             (trigram_similarity(key, names.keys.restore_key(found)), names, found)
             for names in self._lexicons

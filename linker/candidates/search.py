@@ -161,7 +161,7 @@ class Search:
     def _shared(self, words: _Words, block: slice, lengths: Ints) -> tuple[Ints, Ints, Floats]:
         """Return queries, the keys that have some of their words, and the weight of those words."""
         postings, queries, lengths = self.lexicon.word_keys, words.queries[block], lengths[block]
-        # One plain sort of query, key and word, packed in that order. The block's first word stands for a query.
+        # One plain sort of query, key and word, packed in that order. A query goes by its first word.
         bits = len(queries).bit_length()
         codes = (queries.searchsorted(queries) << 31 + bits | np.arange(len(queries))).repeat(lengths)
         places = np.arange(len(codes))

@@ -73,7 +73,8 @@ class Finder:
 
     def _holes(self, firsts: Ints, seconds: Ints) -> Ints:
         mixed = firsts.astype(np.uint32) * np.uint32(0x9E3779B1) + seconds.astype(np.uint32)
-        return mixed * np.uint32(0x85EBCA6B) >> 32 - self._sieve_bits
+        holes: Ints = mixed * np.uint32(0x85EBCA6B) >> 32 - self._sieve_bits
+        return holes
 
 
 def finder_of(lexicon: Lexicon) -> Finder:
