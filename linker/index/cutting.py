@@ -21,20 +21,21 @@ _KINDS = {
     r"[\p{N}&&\w]": "0",
     r"\p{N}": _FRACTION,
     r"\w": "_",
-    "’": "'",
 }
+# What is common in Western texts stands for itself, which spares most of them the copy.
+_LATIN, _PUNCTUATION = "A-Za-zÀ-ÖØ-öø-ɏ", "\xa0-\xa9«®°±·»\u2010-\u2027€"
 _MARKS = _MARK + _MARK_OF_A_SCRIPT
-_W = rf"[A-Za-z0-9_{_UNSPACED}{_GREEK}{_MARKS}]"
-_POSSESSIVE = rf"(?:(?<={_W}'[sS])|(?<={_W} '[sS]))(?!{_W})"
+_W = rf"[{_LATIN}0-9_{_UNSPACED}{_GREEK}{_MARKS}]"
+_POSSESSIVE = rf"(?:(?<={_W}['’][sS])|(?<={_W} ['’][sS]))(?!{_W})"
 # Letters and digits part, as do Latin and Greek, so that "IL1β" and "IL-1 beta" are the same words.
 _WORD_SHAPES = (
-    rf"[A-Za-z](?:[A-Za-z{_MARK}]++|(?!{_POSSESSIVE}))(?:\+\+|#(?!{_W})|)",  # C++ and C# are not C
+    rf"[{_LATIN}](?:[{_LATIN}{_MARK}]++|(?!{_POSSESSIVE}))(?:\+\+|#(?!{_W})|)",  # C++ and C# are not C
     rf"[0-9{_FRACTION}]++",
     rf"{_UNSPACED}[{_MARKS}]*+",
     rf"{_GREEK}[{_GREEK}{_MARKS}]*+",
 )
 _WORD = re.compile(f"({'|'.join(_WORD_SHAPES)})")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_UNCOMMON = re.compile(rf"[^\x00-\x7f{_LATIN}{_PUNCTUATION}]")
 
 
 def words_in(text: str) -> list[str]:
@@ -43,9 +44,9 @@ def words_in(text: str) -> list[str]:
 
 def pieces_of(text: str) -> list[str]:
     """Return what stands before the first word, that word, and so on to what follows the last."""
-    if text.isascii():
+    if text.isascii() or not _UNCOMMON.search(text):
         return _WORD.split(text)
-    shapes = _WORD.split(_NOT_ASCII.sub(lambda found: _stand_in(found[0]), text))
+    shapes = _WORD.split(_UNCOMMON.sub(lambda found: _stand_in(found[0]), text))
     return [text[start:end] for start, end in pairwise(accumulate(map(len, shapes), initial=0))]
 
 
