@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from pyoxigraph import Store
+from pyoxigraph import NamedNode, Store
 
 NAME_ROLES = ("label", "alias", "title", "related")
 TEXT_ROLES = (*NAME_ROLES, "anchor", "description", "qualifier")
@@ -30,14 +30,25 @@ class Selection:
     query: str
     predicate: str = ""
     """Its IRI, if the query reads one alone."""
+    graph: NamedNode | None = None
+    """The source of all its rows, if the query reads one alone."""
+    triples: int = 0
+    """How many it reads, if that is known."""
 
     @classmethod
     def of(cls, role: str, name: str, pattern: str, prologue: str = "") -> Self:
         tests = dict.fromkeys(LITERAL_ROLES, "isLiteral(?value)") | {"excluded": "true"}
-        # Blank nodes are no entities, but those with a name are counted.
-        blank = " || isBlank(?entity)" if role in (*NAME_ROLES, "excluded") else ""
-        where = f"{{ {pattern}\n}} FILTER({tests.get(role, 'isIRI(?value)')} && (isIRI(?entity){blank}))"
+        where = f"{{ {pattern}\n}} FILTER({tests.get(role, 'isIRI(?value)')})"
         return cls(role, name, f"{prologue}SELECT ?entity ?value ?source WHERE {{ {where} }}")
+
+    @classmethod
+    def of_predicate(cls, role: str, name: str, predicate: str, graph: NamedNode, triples: int) -> Self:
+        """Oxigraph looks a term up each time that a query tests or binds it, so this avoids both."""
+        test = "FILTER(isIRI(?value))" if role in PAIR_ROLES else ""
+        where = f"GRAPH {graph} {{ ?entity {NamedNode(predicate)} ?value }} {test}"
+        return cls(
+            role, name, f"SELECT ?entity ?value ?source WHERE {{ {where} }}", predicate, graph, triples
+        )
 
 
 @dataclass(frozen=True, slots=True)

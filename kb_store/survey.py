@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self, cast
 
 from pyoxigraph import NamedNode, Store
 
 from kb_store.layers import Layers
-from kb_store.profile import LITERAL_ROLES, Selection
+from kb_store.profile import Selection
 from kb_store.sources import source_graph
 
 _CENSUS = "SELECT ?g ?p (COUNT(*) AS ?n) WHERE { GRAPH ?g { ?s ?p ?o } } GROUP BY ?g ?p"
@@ -49,13 +49,8 @@ class Survey:
             for predicate, count in sorted(census[graph].items()):
                 name, role = layers.shorten(predicate), own.role([predicate, *parents[predicate]])
                 predicates[name] += count
-                pattern = (
-                    f"GRAPH {graph} {{ ?entity {NamedNode(predicate)} ?value }} BIND({graph} AS ?source)"
-                )
                 if role != "ignored":
-                    selections.append(replace(Selection.of(role, name, pattern), predicate=predicate))
-                if role in LITERAL_ROLES:  # such as ex:synonym or ex:title between two entities
-                    selections.append(replace(Selection.of("relation", name, pattern), predicate=predicate))
+                    selections.append(Selection.of_predicate(role, name, predicate, graph, count))
         in_use = Layers(tuple(profile for profile in layers.profiles if id(profile) in used))
         return cls(sources, in_use, names, predicates, in_use.patterns() + selections)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from kb_store.progress import Progress
 from linker.building.settings import Settings
+from linker.building.skip_gram import SUBSAMPLING, BatchedSkipGram
 from linker.building.walks import WALK_LENGTH, deepwalk_walks, random_walks
 from linker.index.arrays import Floats, Ints
 from linker.index.entities import Entities
@@ -18,6 +19,10 @@ _LEAST_STEPS = 200_000
 """Five steps an edge leave the vectors of a small graph near their random start."""
 _ANNOTATION_EPOCHS = 5
 _BLOCK_SEQUENCES = 2000
+_MOST_STEPS_ONE_BY_ONE = 5_000_000
+"""Longer walks are learned in batches, where a graph has entities enough that few come twice in one."""
+_LEAST_ENTITIES_FOR_BATCHES = 100_000
+_RATE_ON_WALKS, _RATE_ON_ANNOTATIONS = 0.05, 0.025
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +45,9 @@ def train_on_walks(entities: Entities, settings: Settings, progress: Progress) -
     counts = np.zeros(len(entities), np.int64)
     for block in _blocks(entities, steps, settings):
         np.add.at(counts, block[block < len(entities)], 1)
+    is_large = steps > _MOST_STEPS_ONE_BY_ONE and np.count_nonzero(counts) >= _LEAST_ENTITIES_FOR_BATCHES
+    if is_large and not settings.cbow:
+        return _train_in_batches(entities, counts, steps, settings, progress)
     walks = chain.from_iterable(_walks(entities, steps, settings) for _ in range(settings.epochs))
     total = int(counts.sum()) * settings.epochs
     return _train(counts, None, walks, total, settings, progress)
@@ -85,6 +93,26 @@ def _walks(entities: Entities, steps: int, settings: Settings, seed_offset: int 
             yield walk[walk < len(entities)].tolist()
 
 
+def _rate(first: float, done: int, total: int) -> float:
+    return first * max(1 - done / total, 0.002)
+
+
+def _train_in_batches(
+    entities: Entities, counts: Ints, steps: int, settings: Settings, progress: Progress
+) -> SkipGram:
+    seen = counts.nonzero()[0]
+    rows = np.full(len(entities.graph), -1, np.int32)
+    rows[seen] = np.arange(len(seen))
+    model, done, total = BatchedSkipGram(counts[seen], settings), 0, int(counts.sum()) * settings.epochs
+    for block in chain.from_iterable(_blocks(entities, steps, settings) for _ in range(settings.epochs)):
+        progress("Training entity vectors on walks", done, total)
+        visits = rows[block]
+        walks, places = (visits >= 0).nonzero()
+        model.train(visits[walks, places], walks, _rate(_RATE_ON_WALKS, done + len(walks) // 2, total))
+        done += len(walks)
+    return SkipGram(seen, counts[seen], model.inputs, model.outputs)
+
+
 def _train(
     counts: Ints,
     start: SkipGram | None,
@@ -106,7 +134,7 @@ def _train(
         negative=settings.negatives,
         sg=int(not settings.cbow),
         min_count=1,
-        sample=1e-3 if len(seen) > 1000 else 0,
+        sample=SUBSAMPLING if len(seen) > 1000 else 0,
         sorted_vocab=False,
         seed=settings.seed,
         workers=1,
@@ -115,13 +143,13 @@ def _train(
     if start:
         rows = seen.searchsorted(start.entities)
         model.wv.vectors[rows], model.syn1neg[rows] = start.inputs, start.outputs
-    first_rate = 0.025 if start else 0.05
+    first_rate = _RATE_ON_ANNOTATIONS if start else _RATE_ON_WALKS
     step, done = f"Training entity vectors on {'annotations' if start else 'walks'}", 0
     # Block by block: gensim reads a stream in a thread of its own, and hangs if that thread fails.
     while block := list(islice(sequences, _BLOCK_SEQUENCES)):
         progress(step, done, total)
         words = sum(map(len, block))
-        rates = [first_rate * max(1 - seen_words / total, 0.002) for seen_words in (done, done + words)]
+        rates = [_rate(first_rate, seen_words, total) for seen_words in (done, done + words)]
         model.train(block, total_words=max(words, 1), epochs=1, start_alpha=rates[0], end_alpha=rates[1])
         done += words
     return SkipGram(seen, counts[seen], model.wv.vectors, model.syn1neg)

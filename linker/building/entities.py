@@ -79,11 +79,12 @@ def phrases_of(
 def relations_of(nodes: Nodes, entity_of: Ints) -> Relations:
     meant = entity_of[nodes.ends]
 
-    def pairs(rows: Rows) -> Ints:
+    def pairs(parts: list[Rows]) -> Ints:
+        rows = Rows.joined(parts)
         subjects, objects = meant[rows.nodes], meant[rows.values]
         return distinct((subjects << 32 | objects)[(subjects >= 0) & (objects >= 0) & (subjects != objects)])
 
-    return Relations.of((iri, pairs(rows)) for iri, rows in nodes.facts.relations.items())
+    return Relations.of((iri, pairs(parts)) for iri, parts in nodes.facts.relations.items())
 
 
 def _rows(rows: Ints, values: Ints, size: int) -> Ragged:

@@ -1,11 +1,12 @@
 """The stages that make the Index, each named after its field there, and the models."""
 
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 
 from kb_store.progress import Progress
 from linker.building.doc2vec import train_context_vectors
-from linker.building.embedding import SkipGram, train_on_annotations, train_on_walks
+from linker.building.embedding import train_on_annotations
 from linker.building.gaps import with_gaps_filled
 from linker.building.knowledge import Knowledge
 from linker.building.manifest import Manifest
@@ -14,6 +15,7 @@ from linker.building.names import kb_names
 from linker.building.ranking import build_ranking
 from linker.building.stages import Stages
 from linker.building.usage import Usage
+from linker.building.walking import build_walks, walking_ahead
 from linker.index.context_vectors import ContextVectors
 from linker.index.corpus import annotated_names
 from linker.index.everyday import EverydayWords
@@ -74,17 +76,30 @@ def build_index(
     stages: Stages, knowledge: Knowledge, usage: Usage, manifest: Manifest, progress: Progress
 ) -> Index:
     entities, settings, domains = knowledge.entities, manifest.settings, knowledge.federation.domains()
-    prominence = entities.prominence(domains)
+    prominence = cache(lambda: entities.prominence(domains))
     kb, with_corpus = stages.keys("entities"), stages.keys("entities", "corpus")
 
-    progress("Indexing names")
-    names = stages.arrays("kb_names", kb, Lexicon, lambda: Lexicon.of(kb_names(entities), prominence))
-    listed = stages.arrays(
-        "listed_names",
-        stages.keys("entities", "table"),
-        Lexicon,
-        lambda: Lexicon.of(chain(knowledge.anchors.as_names(), usage.listed_names()), prominence),
-    )
+    with walking_ahead(stages, entities, settings, progress):
+        progress("Indexing names")
+        names = stages.arrays("kb_names", kb, Lexicon, lambda: Lexicon.of(kb_names(entities), prominence()))
+        progress("Learning from the KB's synonyms and descriptions")
+        thesaurus = stages.arrays("thesaurus", kb, Thesaurus, lambda: Thesaurus.of(names, domains))
+        everyday = stages.arrays(
+            "everyday_words", kb, EverydayWords, lambda: EverydayWords.of(entities.languages)
+        )
+        traits = stages.arrays(
+            "traits",
+            kb,
+            Traits,
+            lambda: Traits.of(with_gaps_filled(entities), domains, names, thesaurus.words, everyday),
+        )
+        progress("Indexing further names")
+        listed = stages.arrays(
+            "listed_names",
+            stages.keys("entities", "table"),
+            Lexicon,
+            lambda: Lexicon.of(chain(knowledge.anchors.as_names(), usage.listed_names()), prominence()),
+        )
     # A corrected document is annotated in part: it gives names and precedents, but fits no model.
     corrected = [each.document for each in usage.reviewed]
     with_corrections = [*with_corpus, usage.corrections.digest] if corrected else with_corpus
@@ -92,18 +107,7 @@ def build_index(
         "corpus_names",
         with_corrections,
         Lexicon,
-        lambda: Lexicon.of(chain(usage.annotated_names(), annotated_names(corrected)), prominence),
-    )
-    progress("Learning from the KB's synonyms and descriptions")
-    thesaurus = stages.arrays("thesaurus", kb, Thesaurus, lambda: Thesaurus.of(names, domains))
-    everyday = stages.arrays(
-        "everyday_words", kb, EverydayWords, lambda: EverydayWords.of(entities.languages)
-    )
-    traits = stages.arrays(
-        "traits",
-        kb,
-        Traits,
-        lambda: Traits.of(with_gaps_filled(entities), domains, names, thesaurus.words, everyday),
+        lambda: Lexicon.of(chain(usage.annotated_names(), annotated_names(corrected)), prominence()),
     )
     qualifiers, phrases = None, knowledge.qualifiers
     if len(phrases.texts):
@@ -120,12 +124,8 @@ def build_index(
         lambda: Precedents.of([*usage.corpus, *corrected], traits, everyday),
     )
 
-    walked = stages.arrays(
-        "walks", [kb, settings], SkipGram, lambda: train_on_walks(entities, settings, progress)
-    )
-    vectors = walk_vectors = stages.arrays(
-        "walk_vectors", stages.keys("walks"), Vectors, lambda: walked.vectors(len(entities))
-    )
+    walked, walk_vectors = build_walks(stages, entities, settings, progress)
+    vectors = walk_vectors
     stages.folders["vectors"] = stages.folders["walk_vectors"]
     if sequences := [
         sequence for document in usage.corpus if len(sequence := document.entity_sequence()) > 1

@@ -1,10 +1,10 @@
 """The second stage: from the store to numbered entities."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pyoxigraph import Store
@@ -25,7 +25,13 @@ from linker.index.relations import Relations
 
 _FINDINGS = "findings.json"
 _CLASSES_LISTED = 5
-_PHRASE_ROLES = ("anchor", "qualifier")
+_FILE_NAMES = {
+    "entities": "index",
+    "federation": "federation",
+    "relations": "relations",
+    "anchors": "anchor",
+    "qualifiers": "qualifier",
+}
 
 _LAYOUT = 2
 """Changes when the same store gives another stage of entities."""
@@ -39,6 +45,14 @@ class Knowledge:
     anchors: Phrases
     qualifiers: Phrases
 
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(*(storage.load(part.type, folder, _FILE_NAMES[part.name]) for part in fields(cls)))  # type: ignore[arg-type]
+
+    def save(self, folder: Path) -> None:
+        for part, name in _FILE_NAMES.items():
+            storage.save(getattr(self, part), folder, name)
+
 
 def build_entities(
     stages: Stages, store: Path, manifest: Manifest, layers: Layers, progress: Progress
@@ -48,12 +62,9 @@ def build_entities(
         progress("Numbering entities")
         entities, entity_of = number_entities(nodes)
         federation = federation_of(nodes, entities, entity_of)
-        storage.save(entities, folder)
-        storage.save(federation, folder, "federation")
-        storage.save(relations_of(nodes, entity_of), folder, "relations")
         repeats = anchor_repeats(store, nodes.survey.sources)
-        for role in _PHRASE_ROLES:
-            storage.save(phrases_of(role, nodes, entity_of, repeats), folder, role)
+        phrases = (phrases_of(role, nodes, entity_of, repeats) for role in ("anchor", "qualifier"))
+        Knowledge(entities, federation, relations_of(nodes, entity_of), *phrases).save(folder)
         (folder / _FINDINGS).write_text(json.dumps(_findings(nodes, federation, layers)))
 
     inputs = [
@@ -64,16 +75,13 @@ def build_entities(
         [manifest.labels, manifest.languages, manifest.preferred, manifest.named_entities],
     ]
     folder = stages.folder("entities", inputs, write)
-    entities, federation = storage.load(Entities, folder), storage.load(Federation, folder, "federation")
-    anchors, qualifiers = (storage.load(Phrases, folder, role) for role in _PHRASE_ROLES)
-    skipped = skipped_lines(store).values()
-    return Knowledge(
-        entities, federation, storage.load(Relations, folder, "relations"), anchors, qualifiers
-    ), replace(
+    knowledge, skipped = Knowledge.load(folder), skipped_lines(store).values()
+    entities = knowledge.entities
+    return knowledge, replace(
         Summary(**json.loads((folder / _FINDINGS).read_bytes())),
         entities=len(entities),
         names=len(entities.names),
-        anchors=len(anchors.texts),
+        anchors=len(knowledge.anchors.texts),
         described=int((entities.descriptions.utf8.lengths() > 0).sum()),
         edges=len(entities.graph.values) // 2,
         hidden_nodes=len(entities.graph) - len(entities),

@@ -106,12 +106,7 @@ class Manifest:
             ) from error
 
     def write(self, directory: Path) -> None:
-        aside = directory / f"{MANIFEST}.partial"
-        with aside.open("w", encoding="utf-8") as file:
-            json.dump({"format": FORMAT} | asdict(self), file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        aside.replace(directory / MANIFEST)
+        write_whole(directory / MANIFEST, json.dumps({"format": FORMAT} | asdict(self), indent=1))
 
     def loaded(self) -> tuple[InputFile, ...]:
         """Return what the store holds, a graph for each."""
@@ -123,6 +118,15 @@ class Manifest:
 
     def folder(self, directory: Path, stage: str) -> Path:
         return directory / "stages" / self.stages[stage]
+
+
+def write_whole(path: Path, text: str) -> None:
+    aside = path.with_name(f"{path.name}.partial")
+    with aside.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    aside.replace(path)
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:

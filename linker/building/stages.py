@@ -28,14 +28,19 @@ class Stages:
         self.downloads = directory / "downloads"
         """What endpoints have sent so far."""
 
-    def folder(self, stage: str, inputs: object, write: Callable[[Path], None]) -> Path:
-        """Return the stage's folder. Unless it exists for these inputs, `write` fills it first."""
-        key = hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()[:16]
-        folder = self.directory / "stages" / f"{stage.partition(':')[0]}-{key}"
+    def folder(
+        self, stage: str, inputs: object, write: Callable[[Path], None], *, resumes: bool = False
+    ) -> Path:
+        """Return the stage's folder. Unless it exists for these inputs, `write` fills it first.
+
+        If it `resumes`, it is given the folder as an interruption left it.
+        """
+        folder = self._path(stage, inputs)
         if not folder.exists():
             aside = folder.with_suffix(".partial")
-            shutil.rmtree(aside, ignore_errors=True)
-            aside.mkdir(parents=True)
+            if not resumes:
+                shutil.rmtree(aside, ignore_errors=True)
+            aside.mkdir(parents=True, exist_ok=True)
             write(aside)
             for path in aside.rglob("*"):
                 _sync(path)
@@ -47,9 +52,20 @@ class Stages:
     def arrays(self, stage: str, inputs: object, kind: type[Stored], make: Callable[[], Stored]) -> Stored:
         return storage.load(kind, self.folder(stage, inputs, lambda folder: storage.save(make(), folder)))
 
+    def has(self, stage: str, inputs: object) -> bool:
+        return self._path(stage, inputs).exists()
+
+    def made(self, stage: str) -> Path:
+        """Return the folder of an earlier stage."""
+        return self.directory / "stages" / self.folders[stage]
+
     def keys(self, *kinds: str) -> list[str]:
         """Return what stands for these earlier stages among a later one's inputs."""
         return [folder for stage, folder in self.folders.items() if stage.partition(":")[0] in kinds]
+
+    def _path(self, stage: str, inputs: object) -> Path:
+        key = hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()[:16]
+        return self.directory / "stages" / f"{stage.partition(':')[0]}-{key}"
 
 
 def _sync(path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import traceback
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,7 +16,7 @@ from kb_store.loading import load_source, repeats
 from kb_store.progress import Progress
 from kb_store.sources import Filters, source_graph
 from linker.building.inputs import InputFile
-from linker.building.manifest import Manifest
+from linker.building.manifest import Manifest, write_whole
 from linker.building.stages import Stages
 from sparql.errors import InputError
 
@@ -41,19 +42,15 @@ def build_store(
     dropped = [source.name for content, source in loaded.items() if content not in wanted]
 
     def write(folder: Path) -> None:
-        skipped: dict[str, Any] = {}
-        if kept:
-            earlier = before.folder(stages.directory, "store")
-            clone_store(earlier / "store", folder / "store")
-            skipped = {name: lines for name, lines in skipped_lines(earlier).items() if name in kept}
-            for name in kept:
-                if _repeats_file(earlier, name).exists():
-                    link_or_copy(_repeats_file(earlier, name), _repeats_file(folder, name))
+        if (folder / _SKIPPED).exists():
+            _drop_leftovers(folder)
+        else:
+            shutil.rmtree(folder)
+            folder.mkdir()
+            _note(folder, _inherit(before.folder(stages.directory, "store"), folder, kept) if kept else {})
         filters = Filters(manifest.languages, manifest.vocabularies)
         try:
-            skipped |= _load(
-                folder, {s.name: files[s.name] for s in fresh}, dropped, filters, strict, progress
-            )
+            _load(folder, {s.name: files[s.name] for s in fresh}, dropped, filters, strict, progress)
         except BaseException as error:
             # A store closes only when its last reference goes, and the tracebacks hold some.
             fault: BaseException | None = error
@@ -61,9 +58,32 @@ def build_store(
                 traceback.clear_frames(fault.__traceback__)
                 fault = fault.__context__
             raise
-        (folder / _SKIPPED).write_text(json.dumps(skipped))
 
-    return stages.folder("store", list(wanted), write)
+    return stages.folder("store", list(wanted), write, resumes=True)
+
+
+def _inherit(earlier: Path, folder: Path, kept: Sequence[str]) -> dict[str, Any]:
+    """Start from an earlier store. Return the skipped lines of the sources that are kept."""
+    clone_store(earlier / "store", folder / "store")
+    for name in kept:
+        if _repeats_file(earlier, name).exists():
+            link_or_copy(_repeats_file(earlier, name), _repeats_file(folder, name))
+    return {name: lines for name, lines in skipped_lines(earlier).items() if name in kept}
+
+
+def _note(folder: Path, skipped: dict[str, Any]) -> None:
+    """A source that is noted here is loaded whole."""
+    write_whole(folder / _SKIPPED, json.dumps(skipped))
+
+
+def _drop_leftovers(folder: Path) -> None:
+    """Delete the scratch folders of a load that was killed, and the tables that it had not handed in."""
+    for path in folder.iterdir():
+        if path.is_dir() and path.name != "store":
+            shutil.rmtree(path)
+    for path in folder.glob("store/*.sst"):
+        if not path.stem.isdigit():
+            path.unlink()
 
 
 def _content(source: InputFile) -> tuple[str, ...]:
@@ -109,26 +129,29 @@ def _load(
     filters: Filters,
     strict: bool,
     progress: Progress,
-) -> dict[str, Any]:
-    store, skipped = Store(folder / "store"), {}
+) -> None:
+    store, skipped = Store(folder / "store"), skipped_lines(folder)
     for name in dropped:
-        store.remove_graph(source_graph(name))
-    for name, path in files.items():
-        graph = source_graph(name)
+        if name not in skipped:  # else its new version is loaded already
+            store.remove_graph(source_graph(name))
+    for name in [name for name in files if name not in skipped]:
+        graph, path = source_graph(name), files[name]
         lines = load_source(
             store, path, graph, strict=strict, scratch=folder, progress=progress, filters=filters
         )
-        skipped[name] = [lines.count, lines.examples]
         _count_anchors(store, folder, name, path, progress)
+        store.flush()
+        skipped[name] = [lines.count, lines.examples]
+        _note(folder, skipped)
     # Left undone, the compaction would stall the first write of results, and copy the KB's files.
     progress("Compacting the store")
     store.flush()
     store.optimize()
-    return skipped
 
 
 def _count_anchors(store: Store, folder: Path, name: str, path: Path, progress: Progress) -> None:
     """A dump states an anchor text once for each link that has it, and a store keeps each triple once."""
+    _repeats_file(folder, name).unlink(missing_ok=True)
     roles = (pair for profile in shipped_profiles() for pair in profile.role_of_predicate.items())
     for predicate in (predicate for predicate, role in roles if role == "anchor"):
         if next(store.quads_for_pattern(None, NamedNode(predicate), None, source_graph(name)), None):

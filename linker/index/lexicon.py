@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from marisa_trie import Trie
 
 from linker.index.arrays import Bools, Floats, Ints, Ragged, group_max, group_sum, offsets_of, run_starts
+from linker.index.blocks import numbered_words
 from linker.index.synonymy import Omissions
 from linker.index.trigrams import Trigrams
 from linker.index.words import checksum, is_mark, spell
@@ -92,60 +93,28 @@ class Lexicon:
     @classmethod
     def of(cls, entries: Iterable[tuple[str, int, int, float]], prominence: Floats) -> Self:
         """File (name, entity, kind, count) entries, given each entity's prominence."""
-        spelt: list[str] = []
-        numbers, weights = array("q"), array("f")
-        for name, entity, kind, count in entries:
-            if len(name) <= LONGEST_NAME and (spelling := spell(name)).key:
-                spelt.append(spelling.key)
-                numbers.extend((entity, kind, *spelling[1:], _case(name)))
-                weights.append(count)
-        keys = Trie(spelt)
-        key_ids = np.fromiter(map(keys.__getitem__, spelt), np.int64, len(spelt))
-        rows = np.frombuffer(numbers, np.int64).reshape(-1, 6)
-        entities, kinds = rows[:, 0], rows[:, 1]
-        likelihood = np.where(entities == NIL, 0, prominence[entities])
-        order = np.lexsort((kinds, rows[:, 4], entities, -likelihood, key_ids))
-        same_sense = key_ids[order] * 0x9E3779B97F4A7C1 + (entities[order] << 32 | rows[order, 4])
-        firsts = run_starts(same_sense)
-        counts = np.add.reduceat(np.frombuffer(weights, np.float32)[order], firsts)
-        kept = order[firsts]
-        key_prominence = group_max(key_ids, likelihood, len(keys)).astype(np.float32)
-
-        by_id = [spelt[row] for row in kept[run_starts(key_ids[kept])].tolist()]
-        compacted = [compact(key) for key in by_id]
-        compacts = Trie(compacted)
-        compact_ids = np.fromiter(map(compacts.__getitem__, compacted), np.int64, len(keys))
-        split = [key.split() for key in by_id]
-        words = Trie({word for key in split for word in key})
-        word_ids = dict(words.items())
-        key_words = Ragged.of_rows([[word_ids[word] for word in dict.fromkeys(key)] for key in split])
+        by_id, keys, senses = _senses(entries, prominence)
+        compacts, compact_keys = _compacts(by_id)
+        words, key_words, word_marks = _words(by_id)
         owners = key_words.owners()
         word_keys = Ragged.of_pairs(
-            key_words.values, owners, len(words), key_prominence - 0.06 * key_words.lengths()
+            key_words.values, owners, len(words), senses.prominence - 0.06 * key_words.lengths()
         )
         # A small lexicon says little about which words are rare, hence the added thousand.
         word_weights = 1 - np.log(word_keys.lengths()) / np.log(len(keys) + 1000)
-        senses = Ragged(offsets_of(np.bincount(key_ids[kept])), entities[kept].astype(np.int32))
-        word_weights *= 1 - 0.8 * np.sqrt(Omissions.of(senses, key_words, len(words)).droppable())
-        word_marks = np.zeros(len(words), bool)
-        word_marks[[number for word, number in word_ids.items() if is_mark(word)]] = True
-        bag_codes = np.array([bag_code(key) for key in split], np.int64)
+        word_weights *= 1 - 0.8 * np.sqrt(Omissions.of(senses.senses, key_words, len(words)).droppable())
+        bag_codes = np.fromiter((bag_code(key.split()) for key in by_id), np.int64, len(keys))
         bag_keys = bag_codes.argsort(kind="stable").astype(np.int32)
         heads = key_words.values[key_words.offsets[1:] - 1][key_words.lengths() > 1]
         return cls(
             keys=keys,
+            **senses._asdict(),
             bag_codes=bag_codes[bag_keys],
             bag_keys=bag_keys,
             word_heads=np.bincount(heads, minlength=len(words)).astype(np.int32),
-            senses=senses,
             word_marks=word_marks,
-            capitals=rows[kept, 5].astype(np.uint8),
-            kinds=kinds[kept].astype(np.uint8),
-            spellings=rows[kept, 2:5].astype(np.uint32),
-            counts=counts,
-            prominence=key_prominence,
             compacts=compacts,
-            compact_keys=Ragged.of_pairs(compact_ids, np.arange(len(keys)), len(compacts)),
+            compact_keys=compact_keys,
             words=words,
             key_words=key_words,
             word_keys=word_keys,
@@ -171,3 +140,61 @@ class Lexicon:
 
     def __len__(self) -> int:
         return len(self.senses)
+
+
+class _Senses(NamedTuple):
+    """These fields of a Lexicon."""
+
+    senses: Ragged
+    kinds: Ints
+    spellings: Ints
+    capitals: Ints
+    counts: Floats
+    prominence: Floats
+
+
+def _senses(
+    entries: Iterable[tuple[str, int, int, float]], prominence: Floats
+) -> tuple[list[str], Trie, _Senses]:
+    """Also return the keys, by their ids and as a trie."""
+    spelt: list[str] = []
+    numbers, weights = array("q"), array("f")
+    for name, entity, kind, count in entries:
+        if len(name) <= LONGEST_NAME and (spelling := spell(name)).key:
+            spelt.append(spelling.key)
+            numbers.extend((entity, kind, *spelling[1:], _case(name)))
+            weights.append(count)
+    keys = Trie(spelt)
+    key_ids = np.fromiter(map(keys.__getitem__, spelt), np.int64, len(spelt))
+    rows = np.frombuffer(numbers, np.int64).reshape(-1, 6)
+    entities, kinds = rows[:, 0], rows[:, 1]
+    likelihood = np.where(entities == NIL, 0, prominence[entities])
+    order = np.lexsort((kinds, rows[:, 4], entities, -likelihood, key_ids))
+    firsts = run_starts(key_ids[order] * 0x9E3779B97F4A7C1 + (entities[order] << 32 | rows[order, 4]))
+    kept = order[firsts]
+    senses = _Senses(
+        senses=Ragged(offsets_of(np.bincount(key_ids[kept])), entities[kept].astype(np.int32)),
+        kinds=kinds[kept].astype(np.uint8),
+        spellings=rows[kept, 2:5].astype(np.uint32),
+        capitals=rows[kept, 5].astype(np.uint8),
+        counts=np.add.reduceat(np.frombuffer(weights, np.float32)[order], firsts),
+        prominence=group_max(key_ids, likelihood, len(keys)).astype(np.float32),
+    )
+    return list(map(spelt.__getitem__, kept[run_starts(key_ids[kept])].data)), keys, senses
+
+
+def _compacts(keys: Sequence[str]) -> tuple[Trie, Ragged]:
+    compacted = list(map(compact, keys))
+    compacts = Trie(compacted)
+    ids = np.fromiter(map(compacts.__getitem__, compacted), np.int64, len(keys))
+    return compacts, Ragged.of_pairs(ids, np.arange(len(keys)), len(compacts))
+
+
+def _words(keys: Sequence[str]) -> tuple[Trie, Ragged, Bools]:
+    """Return the words, those of each key, and which words are marks."""
+    vocabulary, places = numbered_words(dict.fromkeys(key.split()) for key in keys)
+    words = Trie(vocabulary)
+    ids = np.fromiter(map(words.__getitem__, vocabulary), np.int32, len(words))
+    marks = np.zeros(len(words), bool)
+    marks[ids] = list(map(is_mark, vocabulary))
+    return words, Ragged(places.offsets, ids[places.values]), marks

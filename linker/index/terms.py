@@ -18,12 +18,15 @@ from linker.index.arrays import (
     group_sum,
     numbered,
     offsets_of,
+    run_starts,
 )
+from linker.index.blocks import numbered_words
 from linker.index.everyday import EverydayWords
 from linker.index.words import checksum
 
 _ENDING = re.compile(r"(?<=...)(?:ing|ist|ian|ed|er|[aeiouy])$")
 _TERM_LENGTH = 6
+_BLOCK_ROWS = 10_000
 
 
 @lru_cache(maxsize=1 << 17)
@@ -51,11 +54,8 @@ class Bags:
     def of_texts(
         cls, rows: Ints, texts: Iterable[Sequence[str]], size: int, limit: int, everyday: EverydayWords
     ) -> Self:
-        vocabulary: dict[str, int] = {}
-        words = Ragged.of_rows(
-            [[vocabulary.setdefault(stem, len(vocabulary)) for stem in text] for text in texts]
-        )
-        return cls.of(rows[words.owners()], words.values, list(vocabulary), size, limit, everyday)
+        vocabulary, words = numbered_words(texts)
+        return cls.of(rows[words.owners()], words.values, vocabulary, size, limit, everyday)
 
     @classmethod
     def of(
@@ -72,12 +72,21 @@ class Bags:
         rarity = np.ones(len(terms))
         np.minimum.at(rarity, of_word, informativeness(vocabulary, everyday))
         pairs = distinct(rows.astype(np.int64) << 32 | of_word[words])
-        rows, places = pairs >> 32, pairs & LOW
-        filled = len(distinct(rows)) + 20
-        weights = (rarity * np.log(filled / np.bincount(places, minlength=len(terms)).clip(min=1)))[places]
-        kept = best_of_groups(rows, weights, limit)
-        kept = kept[weights[kept] > 0]
-        rows, weights = rows[kept], weights[kept]
-        weights /= np.sqrt(group_sum(rows, weights**2, size))[rows]
-        bags = Ragged(offsets_of(np.bincount(rows, minlength=size)), terms[places[kept]].astype(np.int32))
-        return cls(bags, weights.astype(np.float32))
+        filled = len(run_starts(pairs >> 32)) + 20
+        telling = rarity * np.log(filled / np.bincount(pairs & LOW, minlength=len(terms)).clip(min=1))
+        blocks = np.split(pairs, pairs.searchsorted(np.arange(_BLOCK_ROWS, size, _BLOCK_ROWS) << 32))
+        chosen = (_most_telling(block, telling, limit) for block in blocks)
+        rows, places, weights = map(np.concatenate, zip(*chosen, strict=True))
+        bags = Ragged(offsets_of(np.bincount(rows, minlength=size)), terms.astype(np.int32)[places])
+        return cls(bags, weights)
+
+
+def _most_telling(pairs: Ints, telling: Floats, limit: int) -> tuple[Ints, Ints, Floats]:
+    """Of row << 32 | term, return the rows, terms and weights that the bags keep."""
+    rows, places = pairs >> 32, pairs & LOW
+    kept = best_of_groups(rows, telling[places], limit)
+    kept = kept[telling[places[kept]] > 0]
+    rows, places = rows[kept], places[kept]
+    weights, in_block = telling[places], rows % _BLOCK_ROWS
+    weights /= np.sqrt(group_sum(in_block, weights**2, 0))[in_block]
+    return rows.astype(np.int32), places.astype(np.int32), weights.astype(np.float32)

@@ -8,8 +8,10 @@ from typing import Self
 import numpy as np
 
 from linker.index.arrays import LOW, Ints, Ragged, distinct, run_starts
+from linker.index.blocks import blocks_of, side_by_side
 
 _BUCKET_BITS = 18
+_BLOCK_KEYS = 200_000
 _POSTINGS_READ = 6000
 """A search reads its rarest trigrams up to this many postings: common ones cost most and say least."""
 _LEAST_TRIGRAMS_READ = 4
@@ -39,9 +41,13 @@ class Trigrams:
 
     @classmethod
     def of(cls, keys: Sequence[str]) -> Self:
-        owners, buckets = _hashed(keys)
-        sizes = np.bincount(owners, minlength=len(keys)).clip(max=255).astype(np.uint8)
-        return cls(Ragged.of_pairs(buckets, owners, 1 << _BUCKET_BITS), sizes)
+        parts, sizes, first = [], np.zeros(len(keys), np.uint8), 0
+        for block in blocks_of(keys, _BLOCK_KEYS):
+            owners, buckets = _hashed(block)
+            sizes[first : first + len(block)] = np.bincount(owners, minlength=len(block)).clip(max=255)
+            parts.append(Ragged.of_pairs(buckets, owners + first, 1 << _BUCKET_BITS))
+            first += len(block)
+        return cls(side_by_side(parts, 1 << _BUCKET_BITS), sizes)
 
     def nearest(self, keys: Sequence[str], limit: int) -> list[Ints]:
         """For each key, return up to `limit` filed keys that look like it, in no order."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from linker.index.arrays import Floats, Ints
 
+_BLOCK_ROWS = 10_000
+
 
 def unit_rows(matrix: Floats) -> Floats:
     unit: Floats = matrix / np.sqrt(np.square(matrix).sum(axis=-1, keepdims=True)).clip(min=1e-9)
@@ -24,7 +26,10 @@ class Vectors:
     def of(cls, entities: Ints, matrix: Floats, size: int) -> Self:
         rows = np.zeros(size, np.int32)
         rows[entities] = np.arange(1, len(entities) + 1)
-        return cls(rows, np.vstack([np.zeros((1, matrix.shape[1])), unit_rows(matrix)], dtype=np.float32))
+        units = np.zeros((len(matrix) + 1, matrix.shape[1]), np.float32)
+        for first in range(0, len(matrix), _BLOCK_ROWS):
+            units[1:][first : first + _BLOCK_ROWS] = unit_rows(matrix[first : first + _BLOCK_ROWS])
+        return cls(rows, units)
 
     def __getitem__(self, entities: Ints) -> Floats:
         return self.matrix[self.rows[entities]]

@@ -16,20 +16,11 @@ from linker.building.matchers import build_matchers
 from linker.building.settings import Settings
 from linker.building.stages import Stages
 from linker.building.usage import Usage
-from linker.index import storage
 from linker.methods.names import Matching
 from linker.studies.corpora import Change, rewrite, sampled, with_errors
 from linker.studies.noise import with_noisy_relations
 
 _INPUT_STAGES = ("corpus", "table", "store", "entities")
-_FILE_NAMES = {
-    "entities": "index",
-    "federation": "federation",
-    "relations": "relations",
-    "anchors": "anchor",
-    "qualifiers": "qualifier",
-}
-"""Of each part of Knowledge, in the entities' stage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +103,7 @@ class Workshop:
         if variant.relation_noise:
             inputs = [self.inputs["entities"], float(variant.relation_noise), self._seed]
             stages.folder("entities", inputs, partial(self._write_noisy_entities, variant.relation_noise))
-        knowledge = self._knowledge(stages.folders["entities"])
+        knowledge = Knowledge.load(stages.made("entities"))
         corpora, tables = (self._paths(stages.folders, kind) for kind in ("corpus", "table"))
         return stages, knowledge, Usage(knowledge.entities, corpora, tables, self._progress)
 
@@ -127,17 +118,10 @@ class Workshop:
         self._progress("Changing the corpus")
         rewrite(self._folder / "stages" / corpus, folder, change)
 
-    def _knowledge(self, stage: str) -> Knowledge:
-        folder, kinds = self._folder / "stages" / stage, Knowledge.__annotations__
-        return Knowledge(
-            **{part: storage.load(kinds[part], folder, name) for part, name in _FILE_NAMES.items()}
-        )
-
     def _write_noisy_entities(self, percent: float, folder: Path) -> None:
         self._progress("Changing the relations")
-        noisy = with_noisy_relations(self._knowledge(self.inputs["entities"]), percent / 100, self._seed)
-        for part, name in _FILE_NAMES.items():
-            storage.save(getattr(noisy, part), folder, name)
+        knowledge = Knowledge.load(self._folder / "stages" / self.inputs["entities"])
+        with_noisy_relations(knowledge, percent / 100, self._seed).save(folder)
 
     def _with_sources(self, sources: tuple[File, ...], method: str) -> Linker:
         def copy(folder: Path) -> None:
