@@ -4,13 +4,13 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 from kb_store.compression import plain_suffix
+from linker.bulk.batches import Input
+from linker.documents.decoding import decode
 from linker.documents.formats import TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
 from linker.documents.model import Document
-from linker.documents.reading import parse_documents, read_documents
 from linker.documents.tables.model import Table
 from linker.documents.tables.reading import Header, NoTableError, parse_tables, read_tables
 from sparql.errors import InputError
@@ -18,6 +18,7 @@ from sparql.errors import InputError
 _FILE_ENDING = re.compile(
     r"\.(txt|text|md|jsonl?|ndjson|jsonld|ttl|nif|nt|rdf|xml|[ct]sv|xlsx|html?|gz|bz2|xz)$", re.I
 )
+_TELLING_BYTES = 1 << 16
 _START_OF_FORMAT = {
     "json-ld": re.compile(r'(\[\s*)?\{\s*"@'),
     "jsonl": re.compile(r'(\[\s*)?\{\s*"'),
@@ -55,13 +56,14 @@ def tables_in(given: str, input_format: str | None, header: Header) -> list[Tabl
         raise
 
 
-def documents_in(given: str, input_format: str | None) -> Iterable[Document]:
-    if given == "-":
-        documents = parse_documents(sys.stdin.buffer.read(), input_format or "text", name="standard input")
-        if not input_format:
-            _refuse_markup(documents[0].text)
-        return documents
-    return read_documents(Path(given), input_format) if os.path.lexists(given) else [Document(given)]
+def input_of(given: str, input_format: str | None) -> Input:
+    if given != "-":
+        return Path(given) if os.path.lexists(given) else Document(given)
+    if input_format:
+        return sys.stdin.buffer
+    start = sys.stdin.buffer.read(_TELLING_BYTES)
+    _refuse_markup(start.decode("utf-8-sig", "replace"))
+    return Document(decode(start + sys.stdin.buffer.read(), "standard input"))
 
 
 def _refuse_markup(text: str) -> None:

@@ -3,21 +3,21 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from kb_store.compression import plain_suffix
-from kb_store.progress import Progress, silent
+from kb_store.progress import silent
 from linker.cli.options import link_options
-from linker.cli.output import STANDARD_INPUT, opened_output
+from linker.cli.output import opened_output
 from linker.cli.progress import shown_progress
-from linker.cli.readable import readable_lines, table_lines
+from linker.cli.readable import printable, readable
 from linker.cli.tables import Tables, check_table_output, given_tables, link_tables
+from linker.documents.destination import STANDARD_INPUT, check_destination, is_device
 from linker.documents.formats import (
     FORMAT_OF_SUFFIX,
     INPUT_FORMATS,
@@ -29,8 +29,10 @@ from linker.documents.formats import (
 
 if TYPE_CHECKING:
     from linker.api import Linker, LinkOptions
-    from linker.documents.tables.model import LinkedTable
-    from linker.documents.writing import Result
+    from linker.bulk.batches import Input
+
+_SOME_WERE_SKIPPED = 3
+"""The exit status. Click has 1 for an error, and 2 for a wrong command line."""
 
 
 @click.command("link")
@@ -48,7 +50,12 @@ if TYPE_CHECKING:
     type=click.Choice([*INPUT_FORMATS, *TABLE_FORMATS]),
     help="By default a file's name tells.",
 )
-@click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write to this file.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Write to this file. After an interruption, the same command carries it on.",
+)
 @click.option(
     "--columns",
     multiple=True,
@@ -67,6 +74,10 @@ if TYPE_CHECKING:
 )
 @link_options
 @click.option("--store", is_flag=True, help="Keep the results in DIR, for SPARQL and export.")
+@click.option(
+    "--workers", type=click.IntRange(1), metavar="N", help="How many processes link. By default: one a core."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Link on this Dask cluster, such as tcp://HOST:8786.")
 def command(
     directory: Path,
     inputs: tuple[str, ...],
@@ -78,50 +89,58 @@ def command(
     sheets: tuple[str, ...],
     options: "LinkOptions",
     store: bool,
+    workers: int | None,
+    scheduler: str | None,
 ) -> None:
     """Link documents and tables.
 
-    An INPUT is a file (text, JSON Lines, NIF, a corpus, CSV, TSV, xlsx or HTML), a sentence in quotes,
-    or - for standard input.
+    An INPUT is a file (text, JSON Lines, NIF, a corpus, CSV, TSV, xlsx or HTML), a folder of documents,
+    a sentence in quotes, or - for standard input. A bad document is skipped, and the exit status is then 3.
     """
     from linker.api import Linker
-    from linker.documents.tables.model import LinkedTable
-    from linker.documents.writing import write_documents, write_tables
+    from linker.bulk import link_corpus
+    from linker.cli.inputs import input_of
 
     linker = Linker.open(directory)
     tables = given_tables(inputs, input_format, header, sheets, columns)
     output_format = output_format or _default_format(inputs, tables, input_format, output)
-    with ExitStack() as stack:
-        files = [
-            STANDARD_INPUT if given == "-" else Path(given)
-            for given in inputs
-            if given == "-" or os.path.lexists(given)
-        ]
-        out = stack.enter_context(opened_output(output, directory, files))
-        if output_format in TABLE_FORMATS:
+    output = None if str(output) == "-" else output
+    if output and not is_device(output):
+        files = (STANDARD_INPUT if each == "-" else Path(each) for each in inputs if _is_file(each))
+        check_destination(output, directory, files)
+    if output_format in TABLE_FORMATS:
+        with opened_output(output, directory) as out:
             check_table_output(inputs, tables, output_format, is_terminal=out.isatty())
-        linked = link_tables(linker, tables, options, report=output_format != "text")
-        results: Iterable[Result] = _in_order(linker, inputs, input_format, linked, options)
-        progress: Progress = silent
-        if not out.isatty():
-            progress = stack.enter_context(shown_progress(quiet_start=True))
-            results = _counted(results, progress)
-        if store:
-            # All are read before any is stored, so that bad input stores nothing.
-            results = list(results)
-            _store(linker, results, progress)
-            results = linker.results.corrected(results)
-        if output_format == "text":
-            for result in results:
-                lines = table_lines(result) if isinstance(result, LinkedTable) else readable_lines(result)
-                out.writelines(f"{line}\n".encode() for line in lines)
-        elif output_format in TABLE_FORMATS:
-            answered = [table for each in linked.values() for table in each]
-            write_tables(
-                linker.results.corrected(answered) if store else answered, output_format, out, progress
-            )
-        else:
-            write_documents(results, output_format, out, progress)
+            _answer_as_tables(linker, tables, options, output_format, out, store=store)
+        return
+    linked = link_tables(linker, tables, options, report=output_format != "text")
+    sources: list[Input] = []
+    for given in inputs:
+        sources += linked[given] if given in linked else [input_of(given, input_format)]
+    is_watched = not output and sys.stdout.isatty()
+    with nullcontext(silent) if is_watched else shown_progress(quiet_start=True) as progress:
+        tally = link_corpus(
+            linker,
+            sources,
+            output or sys.stdout.buffer,
+            output_format=readable if output_format == "text" else output_format,
+            input_format=input_format,
+            store=store,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+            report=lambda message: print(printable(message), file=sys.stderr),  # above the bar, unlike echo
+            **options,
+        )
+    _tell_stored("Documents", tally.stored)
+    _tell_stored("Tables", tally.stored_tables)
+    if tally.skipped:
+        click.echo(f"Documents: {tally.documents:,} linked, {tally.skipped:,} skipped", err=True)
+        sys.exit(_SOME_WERE_SKIPPED)
+
+
+def _is_file(given: str) -> bool:
+    return given == "-" or os.path.lexists(given)
 
 
 def _default_format(
@@ -142,36 +161,24 @@ def _default_format(
     return "nif" if all(found in NIF_SYNTAXES for found in formats) else "jsonl"
 
 
-def _in_order(
+def _answer_as_tables(
     linker: "Linker",
-    inputs: Sequence[str],
-    input_format: str | None,
-    linked: dict[str, list["LinkedTable"]],
+    tables: Tables,
     options: "LinkOptions",
-) -> Iterator["Result"]:
-    from linker.cli.inputs import documents_in
+    output_format: str,
+    out: BinaryIO,
+    *,
+    store: bool,
+) -> None:
+    from linker.documents.writing import write_tables
 
-    for are_tables, run in groupby(inputs, linked.__contains__):
-        if are_tables:
-            yield from (table for given in run for table in linked[given])
-        else:
-            documents = (document for given in run for document in documents_in(given, input_format))
-            yield from linker.link_all(documents, **options)
+    linked = [table for each in link_tables(linker, tables, options, report=True).values() for table in each]
+    with nullcontext(silent) if out.isatty() else shown_progress(quiet_start=True) as progress:
+        receipts = linker.results.add(linked, progress) if store else []
+        write_tables(linker.results.corrected(linked) if store else linked, output_format, out, progress)
+    _tell_stored("Tables", Counter(receipt.outcome for receipt in receipts))
 
 
-def _store(linker: "Linker", results: Sequence["Result"], progress: Progress) -> None:
-    from linker.documents.tables.model import LinkedTable
-
-    outcomes: dict[str, Counter[str]] = {}
-    for result, receipt in zip(results, linker.results.add(results, progress), strict=True):
-        kind = "Tables" if isinstance(result, LinkedTable) else "Documents"
-        outcomes.setdefault(kind, Counter())[receipt.outcome] += 1
-    for kind, counts in outcomes.items():
+def _tell_stored(kind: str, counts: Mapping[str, int]) -> None:
+    if counts:
         click.echo(f"{kind}: " + ", ".join(f"{n:,} {outcome}" for outcome, n in counts.items()), err=True)
-
-
-def _counted(results: Iterable["Result"], progress: Progress) -> Iterator["Result"]:
-    for count, result in enumerate(results):
-        if count % 100 == 0:
-            progress(f"Linked {count:,} documents")
-        yield result

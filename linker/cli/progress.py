@@ -26,19 +26,25 @@ def shown_progress(*, quiet_start: bool = False) -> Iterator[Progress]:
         bars.BarColumn(),
         bars.TaskProgressColumn(),
         bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
     )
     with bars.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as display:
 
         def report(step: str, done: int = 0, total: int | None = None, /) -> None:
-            if not display.tasks or display.tasks[0].description != step:
+            if not display.tasks or _name(display.tasks[0].description) != _name(step):
                 for task in display.task_ids:
                     display.remove_task(task)
                 display.add_task(step, total=total)
-            display.update(display.task_ids[0], completed=done, total=total)
+            display.update(display.task_ids[0], description=step, completed=done, total=total)
 
         yield report
+
+
+def _name(step: str) -> str:
+    """A step may keep a count in brackets, and is still the same."""
+    return step.partition(" (")[0]
 
 
 class _Lines:

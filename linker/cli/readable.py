@@ -13,15 +13,22 @@ _WIDEST_COLUMN = 32
 _CELLS_SHOWN = 200
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A document or a KB must not steer the terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def readable(result: "LinkedDocument | LinkedTable") -> bytes:
+    from linker.documents.model import LinkedDocument
+
+    lines = readable_lines(result) if isinstance(result, LinkedDocument) else table_lines(result)
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def readable_lines(result: "LinkedDocument") -> Iterator[str]:
     document = result.document
     excerpt = _excerpt(document.text)
-    yield _printable(f"{document.id}: {excerpt}" if document.id else excerpt)
+    yield printable(f"{document.id}: {excerpt}" if document.id else excerpt)
     yield from _link_lines((f"{link.start}-{link.end}", link) for link in result)
     yield ""
 
@@ -35,7 +42,7 @@ def table_findings(result: "LinkedTable") -> Iterator[str]:
         layout = (
             f"header in row {table.header} ({_excerpt(', '.join(filter(None, table.headings()))) or 'blank'})"
         )
-    yield _printable(f"{table.place}: {layout}; if not, use --header")
+    yield printable(f"{table.place}: {layout}; if not, use --header")
     names = {
         each.number: f"column {each.number}" + f" ({each.heading})" * bool(each.heading)
         for each in result.columns
@@ -45,9 +52,9 @@ def table_findings(result: "LinkedTable") -> Iterator[str]:
     for column in result.columns:
         kind = f"type {column.type} ({column.share:.0%})" if column.type else "no common type"
         counts = f"{linked[column.number]:,} of {cells[column.number]:,} cells linked"
-        yield _printable(f"  {names[column.number]}: {counts}, {kind}")
+        yield printable(f"  {names[column.number]}: {counts}, {kind}")
     for each in result.relations:
-        yield _printable(
+        yield printable(
             f"  {names[each.subject]} to {names[each.object]}: {each.predicate} ({each.share:.0%})"
         )
     if not result.columns:
@@ -81,6 +88,6 @@ def _link_lines(links: Iterable[tuple[str, "Link"]]) -> Iterator[str]:
             )
     widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     for row in rows:
-        yield "  " + _printable("  ".join(map(str.ljust, row, widths))).rstrip()
+        yield "  " + printable("  ".join(map(str.ljust, row, widths))).rstrip()
     if not rows:
         yield "  No links."

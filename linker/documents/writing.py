@@ -41,7 +41,7 @@ def write_tables(
     elif output_format in OUTPUT_FORMATS:
         write_documents(results, output_format, out, progress)
     else:
-        raise _unknown((*TABLE_FORMATS, *OUTPUT_FORMATS), output_format)
+        raise unknown_format((*TABLE_FORMATS, *OUTPUT_FORMATS), output_format)
 
 
 def write_documents(results: Results, output_format: str, out: BinaryIO, progress: Progress = silent) -> None:
@@ -54,10 +54,10 @@ def write_documents(results: Results, output_format: str, out: BinaryIO, progres
     elif output_format in NIF_SYNTAXES:
         write_triples(_triples(results, progress), NIF_SYNTAXES[output_format], out)
     else:
-        raise _unknown(OUTPUT_FORMATS, output_format)
+        raise unknown_format(OUTPUT_FORMATS, output_format)
 
 
-def _unknown(known: Iterable[str], output_format: str) -> InputError:
+def unknown_format(known: Iterable[str], output_format: str) -> InputError:
     return InputError(f"The output format {output_format!r} is unknown. Use one of: {', '.join(known)}.")
 
 

@@ -74,19 +74,41 @@ def test_two_processes_give_the_same_bytes(doser, sample_dir, method):
     assert one.stdout == other.stdout
 
 
-def test_bad_input_stores_nothing_and_spares_the_output_file(doser, sample_dir, tmp_path):
+def test_a_bad_document_is_skipped_and_the_exit_status_says_so(doser, sample_dir, tmp_path):
     directory = shutil.copytree(sample_dir, tmp_path / "linker")
     (tmp_path / "in.jsonl").write_text(
-        '{"text": "Ulm"}\n{"text": "Ulm", "mentions": [{"start": 0, "end": 9}]}'
+        '{"text": "Ulm"}\n{"text": "Waco", "mentions": [{"start": 0, "end": 9}]}'
     )
-    (tmp_path / "out.jsonl").write_text("earlier")
 
     done = doser("link", directory, tmp_path / "in.jsonl", "--store", "-o", tmp_path / "out.jsonl")
 
-    assert done.returncode == 1
-    assert "in.jsonl, line 2" in done.stderr
+    assert done.returncode == 3
+    assert all(part in done.stderr for part in ("in.jsonl, line 2", "1 stored", "1 linked, 1 skipped"))
+    assert json.loads((tmp_path / "out.jsonl").read_text())["text"] == "Ulm"
+    assert [name in doser("export", directory).stdout for name in ("Ulm", "Waco")] == [True, False]
+
+
+def test_a_file_in_another_format_fails_at_once_and_spares_the_output(doser, sample_dir, tmp_path):
+    (tmp_path / "in.jsonl").write_text("City,State\n" * 100_000)
+    (tmp_path / "out.jsonl").write_text("earlier")
+
+    done = doser("link", sample_dir, "in.jsonl", "-o", "out.jsonl", cwd=tmp_path)
+
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 2)
+    assert "in.jsonl, line 1:" in done.stderr
     assert (tmp_path / "out.jsonl").read_text() == "earlier"
-    assert "Ulm" not in doser("export", directory).stdout
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
+
+
+def test_a_terminal_gets_a_bar_with_faults_above_it(sample_dir, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "Ulm"}\n{"text": 1}\n')
+    reader, terminal = pty.openpty()
+    command = [Path(sys.executable).with_name("doser"), "link", sample_dir, "in.jsonl", "-o", "out.jsonl"]
+    subprocess.run(command, stderr=terminal, cwd=tmp_path, env=os.environ | {"TERM": "xterm"})
+    shown = os.read(reader, 1 << 16).decode()
+    os.close(reader), os.close(terminal)
+
+    assert all(part in shown for part in ("Skipped in.jsonl, line 2", "Linking (1 done)", "100%"))
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,7 @@ def _in_shape(place: str) -> Iterator[None]:
 
 
 def _parsed(data: bytes, name: str, first_line: int) -> Any:
-    text = decode(data, name, first_line=first_line)
+    text = decode(data, name, first_line=first_line).rstrip()
     check_json(text, f"{name}, line {first_line}")
     try:  # bioc asks for every list, and publishers leave out the empty ones
         return json.loads(text, object_hook=lambda pairs: defaultdict(list, pairs))
