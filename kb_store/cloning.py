@@ -3,12 +3,15 @@
 import shutil
 from pathlib import Path
 
+NOTE_SUFFIX = ".note"
+"""Of our own files in a store's folder. They are replaced, never changed."""
+
 
 def clone_store(original: Path, copy: Path) -> None:
     """Make a writable store at `copy`. RocksDB never changes a table file, so those are shared."""
     copy.mkdir(parents=True)
     for file in original.iterdir():
-        (link_or_copy if file.suffix == ".sst" else shutil.copyfile)(file, copy / file.name)
+        (link_or_copy if file.suffix in (".sst", NOTE_SUFFIX) else shutil.copyfile)(file, copy / file.name)
 
 
 def link_or_copy(original: Path, copy: Path) -> None:

@@ -2,14 +2,21 @@
 
 import hashlib
 import re
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, Store
 
+from kb_store.cloning import NOTE_SUFFIX
+from kb_store.journal_file import packed
+
 BYTES_PER_WRITE = 64 << 20
 BULK_FROM_BYTES = 1 << 20
+LONG_FROM_BYTES = 4 << 20
+MAX_CHANGED_SUBJECTS = 2000
 COMMON_KEY = NamedNode("urn:doser:view")
 _BLANK_NODE = re.compile(rb"^_:\S+|(?<= )_:[^\s\"]+(?= \.$)", re.MULTILINE)
 
@@ -23,9 +30,7 @@ def replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> N
     store, waiting = Store(folder), bytearray()
     for key, triples in documents:
         graph = document_graph(key)
-        if store.contains_named_graph(graph):
-            store.clear_graph(graph)
-        waiting += _as_quads(triples, graph)
+        waiting += _as_quads(_make_room(store, folder, graph, triples), graph)
         if len(waiting) >= BYTES_PER_WRITE:
             _load(store, waiting)
     _load(store, waiting)
@@ -36,11 +41,48 @@ def replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> N
     store.flush()
 
 
+def _make_room(store: Store, folder: Path, graph: NamedNode, triples: bytes) -> bytes:
+    """Remove what is outdated, and return what is to be loaded.
+
+    What a long graph holds is noted beside the store, so that correcting one cell replaces only that cell.
+    """
+    # Loading renames blank nodes, so a graph that has some can only be replaced whole.
+    is_long = len(triples) >= LONG_FROM_BYTES and not (b"_:" in triples and _BLANK_NODE.search(triples))
+    is_there, earlier = store.contains_named_graph(graph), b""
+    if is_there or is_long:
+        note = folder / f"{_digest(graph)}{NOTE_SUFFIX}"
+        with suppress(FileNotFoundError, zlib.error):
+            earlier = zlib.decompress(note.read_bytes()) if is_there and is_long else b""
+        note.unlink(missing_ok=True)  # earlier snapshots share the file
+        if is_long:
+            note.write_bytes(packed(triples))
+    if earlier:
+        lines = triples.splitlines(keepends=True)
+        changed = set(map(_subject, set(lines).symmetric_difference(earlier.splitlines(keepends=True))))
+        if len(changed) <= MAX_CHANGED_SUBJECTS:
+            for subject in changed:
+                for quad in list(
+                    store.quads_for_pattern(NamedNode(subject[1:-1].decode()), None, None, graph)
+                ):
+                    store.remove(quad)
+            return b"".join(line for line in lines if _subject(line) in changed)
+    if is_there:
+        store.clear_graph(graph)
+    return triples
+
+
+def _subject(line: bytes) -> bytes:
+    return line[: line.index(b" ")]
+
+
+def _digest(graph: NamedNode) -> str:
+    return hashlib.sha256(graph.value.encode()).hexdigest()
+
+
 def _as_quads(triples: bytes, graph: NamedNode) -> bytes:
-    name = str(graph).encode()
     if b"_:" in triples:  # two documents may have come with the same label for a blank node
-        triples = _BLANK_NODE.sub(rb"\g<0>g" + hashlib.sha256(name).hexdigest().encode(), triples)
-    return triples.replace(b" .\n", b" " + name + b" .\n")
+        triples = _BLANK_NODE.sub(rb"\g<0>g" + _digest(graph).encode(), triples)
+    return triples.replace(b" .\n", f" {graph} .\n".encode())
 
 
 def _load(store: Store, quads: bytearray) -> None:

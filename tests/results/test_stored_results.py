@@ -1,14 +1,17 @@
+import multiprocessing
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
 
+import psutil
 import pytest
 import rdflib
-from pyoxigraph import NamedNode, RdfFormat, Store
+from pyoxigraph import Literal, NamedNode, RdfFormat, Store
 
 from kb_store.journal import Journal
+from kb_store.versions import Version
 from kb_store.view import View
 from linker import stored
 from linker.documents.model import Document, Link, LinkedDocument
@@ -246,3 +249,72 @@ def test_an_unknown_format_is_refused(results):
         exported(results, output_format="jsonl")
     with pytest.raises(InputError, match="csv"):
         results.query("ASK {}", format="yaml")
+
+
+def test_a_journal_that_was_kept_open_is_one_file_again_afterwards(results, folder, tmp_path):
+    with results.kept_open(), ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda number: results.add([linked(f"d{number}")]), range(12)))
+        assert (folder / "journal.sqlite-wal").exists()
+    (tmp_path / "backup").mkdir()
+
+    assert (
+        Journal(shutil.copy(folder / "journal.sqlite", tmp_path / "backup" / "journal.sqlite")).count() == 12
+    )
+
+
+def test_a_journal_that_is_kept_open_follows_its_path_when_the_folder_is_moved(results, folder):
+    with results.kept_open():
+        results.add([linked("a"), linked("b")])
+        moved = folder.rename(folder.with_name("moved"))
+        results.add([linked("c")])
+
+    assert (Journal(moved / "journal.sqlite").count(), results.count()) == (2, 1)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_no_connection_is_carried_across_a_fork(results, folder):
+    def in_child():
+        assert not any("journal" in file.path for file in psutil.Process().open_files())
+        results.add([linked("b")])
+
+    with results.kept_open():
+        results.add([linked("a")])
+        child = multiprocessing.get_context("fork").Process(target=in_child)
+        child.start()
+        child.join()
+        results.add([linked("c")])
+
+    assert (child.exitcode, results.count()) == (0, 3)
+
+
+def test_deleting_leaves_no_trace_while_the_journal_is_kept_open(results, folder):
+    with results.kept_open():
+        (receipt,) = results.add([linked("Quillfeather")])
+        results.delete(receipt.key)
+
+        assert not any(b"Quillfeather" in file.read_bytes() for file in folder.glob("journal*"))
+
+
+@pytest.mark.parametrize("bulk_from", [0, 1 << 30], ids=["in bulk", "one by one"])
+def test_documents_do_not_share_a_blank_node_and_a_text_is_not_taken_for_one(results, monkeypatch, bulk_from):
+    monkeypatch.setattr("kb_store.view_loading.BULK_FROM_BYTES", bulk_from)
+    text = "Ulm _:b .\n_:c ."
+
+    def version(name):
+        lines = f"<{EX}{name}> <{EX}has> _:b .\n_:b <{EX}text> {Literal(text)} .\n".encode()
+        return Version(name, name, name, EX + name, lines, lines, None)
+
+    results.append([version("a"), version("b")])
+
+    rows = results.query(f"SELECT ?d ?text {{ ?d <{EX}has>/<{EX}text> ?text }}").rows()
+    assert [row["text"] for row in rows] == [text, text]
+
+
+def test_bringing_the_view_up_to_date_tells_its_progress(results):
+    results.add([linked("a"), linked("b")])
+    heard = []
+
+    for _ in range(2):
+        results.query("ASK {}", progress=lambda step, done, total: heard.append((done, total)))
+
+    assert heard == [(0, 2), (1, 2)]
