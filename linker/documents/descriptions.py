@@ -1,5 +1,7 @@
 """Triples looked up by subject and predicate. Each term is a string, as `spelling` has it."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pyoxigraph import RdfFormat, Triple, parse, serialize
@@ -9,18 +11,23 @@ Descriptions = Mapping[str, Description]
 """What some distinct triples say about each of their subjects, in the order given."""
 Statement = Sequence[str]
 """Subject, predicate and object."""
+_LINE = re.compile(r"([^ ]+) ([^ ]+) (.*) \.\n")
 
 
 def described(statements: Iterable[Statement]) -> Descriptions:
-    graph: dict[str, dict[str, list[str]]] = {}
+    """A statement that is repeated counts once. Values are tuples, which the garbage collector can ignore."""
+    graph: dict[str, dict[str, tuple[str, ...]]] = {}
+    further: dict[tuple[str, str], list[str]] = defaultdict(list)
     last, about = "", {}
     for subject, predicate, value in statements:
         if subject != last:
             last, about = subject, graph.setdefault(subject, {})
         if predicate in about:
-            about[predicate].append(value)
+            further[last, predicate].append(value)
         else:
-            about[predicate] = [value]
+            about[predicate] = (value,)
+    for (subject, predicate), values in further.items():
+        graph[subject][predicate] = tuple(dict.fromkeys((*graph[subject][predicate], *values)))
     return graph
 
 
@@ -30,8 +37,7 @@ def statements_of(graph: Descriptions) -> Iterator[Statement]:
 
 def from_ntriples(data: bytes) -> Descriptions:
     """Only for what Oxigraph or `to_ntriples` wrote: a triple to a line, and a space between terms."""
-    lines = dict.fromkeys(data.decode().split("\n")[:-1])
-    return described(line[:-2].split(" ", 2) for line in lines)
+    return described(_LINE.findall(data.decode()))
 
 
 def to_ntriples(graph: Descriptions) -> bytes:

@@ -18,7 +18,7 @@ USER = "user"
 """The annotator of corrections."""
 NIL_NAMESPACE = "http://aksw.org/notInWiki/"
 
-_NIL_MARKS = ("/notInWiki/", "/unknown_entity/")
+_NIL_MARK = re.compile("/notInWiki/|/unknown_entity/")
 _OFFSETS_FROM_ZERO = re.compile(r"(?:char=0,[0-9]*|offset_0_[0-9]+)\Z")
 _OFFSETS = re.compile(r"(?:char=([0-9]{1,18}),|offset_([0-9]{1,18})_)([0-9]{1,18})\Z")
 _FORBIDDEN_IN_IRI = re.compile(r'[\x00-\x20"<>\[\\\]^`{|}\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
@@ -35,6 +35,8 @@ def escape(name: str) -> str:
 
 
 def is_absolute_iri(name: str) -> bool:
+    if ":" not in name:  # as in most ids, and an exception is slow
+        return False
     try:
         NamedNode(name)
     except ValueError:
@@ -71,7 +73,7 @@ def nil_node(surface: str) -> NamedNode:
 
 
 def is_nil(iri: str) -> bool:
-    return any(mark in iri for mark in _NIL_MARKS)
+    return _NIL_MARK.search(iri) is not None
 
 
 def annotator_node(method: str) -> NamedNode:

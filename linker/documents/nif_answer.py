@@ -1,5 +1,6 @@
 """One linked document as NIF: the caller's triples, and ours added to them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from linker.documents.model import Candidate, Document, Link, LinkedDocument, Me
 from linker.documents.nif_spans import index_of
 from linker.documents.vocabulary import NIF
 
-_About = dict[str, list[str]]
+_About = dict[str, Sequence[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +75,6 @@ def _part_of(node: str, kind: str, number: int) -> str:
 
 
 def _add(about: _About, predicate: str, value: str) -> None:
-    """The lists of the caller's values are shared with the document, and so are never changed."""
     if predicate not in about:
         about[predicate] = [value]
     elif value not in about[predicate]:
@@ -92,7 +92,7 @@ class _Draft:
         self.scheme, self.scheme_class = naming.URI_SCHEMES[scheme], f"<{NIF}{scheme}>"
         self.graph: dict[str, _About] = {}
         if origin:
-            self.graph = {node: dict(about) for node, about in origin.own.items()}  # type: ignore[arg-type]
+            self.graph = {node: dict(about) for node, about in origin.own.items()}
         whole = origin.context if origin else NamedNode(self._scheme_name(0, len(self.text))[1:-1])
         self.context = str(whole)
         self.index_base = origin.index_base if origin else 0

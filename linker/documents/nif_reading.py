@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import cached_property
+from itertools import filterfalse
 from operator import itemgetter
 
 from pyoxigraph import NamedNode
@@ -74,6 +74,7 @@ class _NifFile:
             self.texts = _texts(self.graph)
         self.subjects = frozenset(self.graph)
         self.begins = {context: self._begin(context) for context in self.texts}
+        self.twins = self._twins()
         self.entities: dict[tuple[str, ...], tuple[str, ...]] = {}
 
     def documents(self) -> list[Document]:
@@ -88,7 +89,6 @@ class _NifFile:
     def _begin(self, node: str) -> int:
         return index_of(node, self.graph[node], s.BEGIN_INDEX) or 0
 
-    @cached_property
     def _twins(self) -> dict[str, list[str]]:
         twins: dict[str, list[str]] = defaultdict(list)
         for node, description in self.graph.items():
@@ -204,9 +204,10 @@ class _NifFile:
         if links not in self.entities:
             if not all(map(s.is_node, links)):
                 raise InputError(f"the itsrdf:taIdentRef of {span.node} is not an IRI. Write it as <IRI>.")
-            known = [link for link in links if not is_nil(link)]
-            twins = [twin for link in known for twin in self._twins.get(link, ()) if not is_nil(twin)]
-            self.entities[links] = tuple({name[1:-1]: None for name in known + twins if s.is_iri(name)})
+            names = list(filterfalse(is_nil, links))
+            if self.twins:
+                names += [twin for link in names for twin in self.twins.get(link, ()) if not is_nil(twin)]
+            self.entities[links] = tuple({name[1:-1]: None for name in names if s.is_iri(name)})
         return Mention(start, end, entities=self.entities[links], settled=True, nif_node=node)
 
 

@@ -71,7 +71,10 @@ class Span:
                 f"{self.node} spans {self.begin}..{self.end}, outside its text of {len(text)} code points. "
                 "Count code points from 0, not bytes or UTF-16 units."
             )
-        anchors = [s.value_of(term) for term in self.description.get(s.ANCHOR_OF, ()) if s.is_literal(term)]
+        terms = self.description.get(s.ANCHOR_OF, ())
+        if len(terms) == 1 and "\\" not in terms[0] and terms[0] == f'"{text[start:end]}"':
+            return None
+        anchors = [s.value_of(term) for term in terms if s.is_literal(term)]
         if not anchors or text[start:end] in anchors:
             return None
         if not any(self._runs_on(anchor, text, start, end) for anchor in anchors):

@@ -2,24 +2,35 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from io import BytesIO
 from urllib.parse import quote
 
 from flask import Blueprint, Response
 
+from kb_store.versions import Version
 from linker.api import Linker
+from linker.documents.formats import NIF_SYNTAXES
 from linker.documents.model import Document, LinkedDocument
+from linker.documents.nif_answer import DescribedAnswer, described_answer
+from linker.documents.rdf_serialising import write_descriptions
+from linker.documents.storing import stored_form
 from linker.documents.writing import write_documents
-from linker.stored import Receipt
+from linker.stored import Receipt, StoredResults
+from linker.stored.versions import version_of
+from linker.web.batching import Batches
 from linker.web.nif_request import read_nif_request
 
+# A longer request gains nothing from company, and would keep the short ones waiting.
+MAX_BATCHED_CHARACTERS = 20_000
 # Proxies commonly refuse a reply whose headers pass 4 KB.
 MAX_HEADER_CHARACTERS = 2000
 
 
 def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
     blueprint = Blueprint("nif", __name__)
+    linking, storing = Batches[Document, LinkedDocument](), Batches[Version, Receipt]()
 
     # Nothing in GERBIL's requests names the task, so the URL does.
     @blueprint.route("/nif", methods=["GET", "POST"], strict_slashes=False)
@@ -28,10 +39,23 @@ def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         asked = read_nif_request()
         linker = current_linker()
         documents = [_for_task(document, task) for document in asked.documents]
-        results = list(linker.link_all(documents, **asked.link_options))
-        # Written first: a request that ends in an error stores nothing.
-        body = _written(linker.results.corrected(results) if asked.store else results, asked.output_format)
-        receipts = linker.results.add(results) if asked.store else []
+        is_short = sum(len(document.text) + 100 for document in documents) <= MAX_BATCHED_CHARACTERS
+        stored = linker.results if asked.store else None
+        with stored.kept_open() if stored else nullcontext():
+            results = (linking if is_short else Batches()).run(
+                (linker, asked.link_options),
+                documents,
+                lambda batch: list(linker.link_all(batch, **asked.link_options)),
+            )
+            # Written first: a request that ends in an error stores nothing.
+            if stored is None:
+                body, receipts = _written(results, asked.output_format), []
+            elif is_short:
+                body, versions = _reply_and_versions(results, stored, asked.output_format)
+                receipts = storing.run(None, versions, stored.append)
+            else:
+                body = _written(stored.corrected(results), asked.output_format)
+                receipts = stored.add(results)
         return Response(
             body, mimetype=asked.media_type, headers={"Vary": "Accept", **storage_headers(receipts)}
         )
@@ -48,11 +72,26 @@ def _for_task(document: Document, task: str | None) -> Document:
     return document
 
 
-def _written(results: list[LinkedDocument], output_format: str) -> bytes:
+def _reply_and_versions(
+    results: list[LinkedDocument], stored: StoredResults, output_format: str
+) -> tuple[bytes, list[Version]]:
+    answers, shown = list(map(described_answer, results)), stored.corrected(results)
+    body = _written(shown, output_format, answers[0] if shown and shown[0] is results[0] else None)
+    return body, [version_of(stored_form(*pair)) for pair in zip(results, answers, strict=True)]
+
+
+def _written(
+    results: list[LinkedDocument], output_format: str, first: DescribedAnswer | None = None
+) -> bytes:
+    """`first` saves describing the first result again."""
     if output_format == "text":
         return "\n".join(result.document.text for result in results).encode()
     out = BytesIO()
-    write_documents(results, output_format, out)
+    if len(results) == 1 and output_format in NIF_SYNTAXES:  # there is nothing to merge it with
+        answer = first or described_answer(results[0])
+        write_descriptions([answer.own, answer.other], NIF_SYNTAXES[output_format], out)
+    else:
+        write_documents(results, output_format, out)
     return out.getvalue()
 
 
