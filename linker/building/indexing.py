@@ -29,7 +29,7 @@ from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
 from linker.index.vectors import Vectors
 from linker.methods.adapting import adapted_to_kb, fitted_to_corpus
-from linker.methods.leaning import learn
+from linker.methods.correcting.learning import learn
 from linker.methods.names import RANKING_METHODS
 
 
@@ -101,7 +101,7 @@ def build_index(
             lambda: Lexicon.of(chain(knowledge.anchors.as_names(), usage.listed_names()), prominence()),
         )
     # A corrected document is annotated in part: it gives names and precedents, but fits no model.
-    corrected = [each.document for each in usage.reviewed]
+    corrected = [each.document for each in usage.reviewed if each.document.annotations]
     with_corrections = [*with_corpus, usage.corrections.digest] if corrected else with_corpus
     annotated = stages.arrays(
         "corpus_names",

@@ -14,7 +14,7 @@ from linker.documents.model import Document, Mention
 from linker.index.corpus import Annotated, name_entries, resolve
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
-from linker.methods.leaning import Reviewed
+from linker.methods.correcting.verdicts import Reviewed
 from sparql.errors import InputError
 
 MOST_TEXT_HELD = 20_000_000
@@ -93,7 +93,7 @@ class Usage:
         return {
             "documents": self._census.documents,
             "annotations": self._census.annotations.total(),
-            "corrections": sum(len(each.document.annotations) for each in self.reviewed),
+            "corrections": sum(len(each.said) for each in self.reviewed),
             "corrections_digest": self.corrections.digest,
             "listed_names": listed_names,
             "unknown_iris": unknown.total(),

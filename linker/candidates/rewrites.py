@@ -40,6 +40,8 @@ class Rewrite(IntEnum):
 
 
 class Rewriter:
+    is_for_cells = False
+
     def __init__(self, names: Lexicon, traits: Traits) -> None:
         self._names, self._prominent = names, traits.prominent
         self._demonyms = {key_of(demonym): places for demonym, places in english()["demonyms"].items()}

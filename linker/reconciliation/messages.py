@@ -46,7 +46,7 @@ class Query(Struct, frozen=True):
     query: str | None = None
     type: str | list[str] | None = None
     type_strict: Literal["any", "should", "all"] | None = None
-    limit: Annotated[int, Meta(ge=0)] | None = None
+    limit: Annotated[float, Meta(ge=0, multiple_of=1)] | None = None
     properties: list[Property] | None = None
 
     @property

@@ -104,7 +104,7 @@ class Reconciler:
         order = np.lexsort((scored.entities, -np.log(chances.clip(min=1e-300)).round(3), scored.queries))
         bounds = scored.queries.searchsorted(np.arange(len(queries) + 1))
         for place, query in enumerate(queries):
-            limit = _CANDIDATES if query.limit is None else min(query.limit, MOST_CANDIDATES)
+            limit = _CANDIDATES if query.limit is None else int(min(query.limit, MOST_CANDIDATES))
             rows = order[bounds[place] : bounds[place + 1]][:limit]
             for row, chance in zip(rows.tolist(), np.minimum.accumulate(chances[rows]).tolist(), strict=True):
                 entity, score = self._kb.numbered(int(scored.entities[row])), round(100 * chance, 1)

@@ -25,12 +25,14 @@ class Correction:
     text_digest: str
     before: str
     after: str
+    rejected: str | None
+    """The linker's own answer at the time."""
 
     @classmethod
-    def of(cls, link: Link, stored: StoredText, text_digest: str) -> Self:
+    def of(cls, link: Link, stored: StoredText, text_digest: str, rejected: str | None) -> Self:
         text = stored.text
         before, after = text[max(link.start - _QUOTED, 0) : link.start], text[link.end : link.end + _QUOTED]
-        return cls(link, stored.cell, text_digest, before, after)
+        return cls(link, stored.cell, text_digest, before, after, rejected)
 
     @classmethod
     def from_json(cls, content: str) -> Self:
@@ -75,6 +77,19 @@ def placed(corrections: Mapping[int, Correction], text: str) -> dict[int, Link]:
 
 def latest(links: Iterable[Link]) -> dict[tuple[int, int], Link]:
     return {(link.start, link.end): link for link in links}
+
+
+def in_force(links: Iterable[Link], spans: Collection[Pair]) -> dict[Pair, Link]:
+    """NIL said of "Berlin" lapses once the linker has "Berlin Wall" there."""
+    ordered = sorted(spans)
+    reach = [0, *accumulate((end for _, end in ordered), max)]
+    return {
+        (link.start, link.end): link
+        for link in links
+        if link.entity
+        or (link.start, link.end) in spans
+        or reach[bisect_left(ordered, (link.start + 1, 0))] < link.end
+    }
 
 
 def displaced(corrected: Iterable[Pair], spans: Collection[Pair]) -> set[Pair]:

@@ -10,7 +10,7 @@ from linker.documents.model import Document, Link, LinkedDocument
 from linker.documents.naming import USER
 from linker.documents.nif_answer import described_answer
 from linker.documents.tables.model import LinkedTable
-from linker.stored.corrections import Correction, by_cell, displaced, latest, placed
+from linker.stored.corrections import Correction, by_cell, displaced, in_force, latest, placed
 from linker.stored.reading import documents_in, is_table, lines_of_cell
 
 _FINDINGS = frozenset(
@@ -44,7 +44,8 @@ def with_corrections(data: bytes, corrections: Mapping[int, Correction]) -> byte
         return data
     graph = dict(from_ntriples(data))
     for document in documents_in(graph):
-        if document.nif and (links := latest(placed(corrections, document.text).values())):
+        spans = {(mention.start, mention.end) for mention in document.mentions or ()}
+        if document.nif and (links := in_force(placed(corrections, document.text).values(), spans)):
             graph |= {node: {} for node in document.nif.own}
             graph |= _corrected(document, links)
     return to_ntriples(graph)
@@ -73,13 +74,14 @@ def _corrected(document: Document, links: Mapping[tuple[int, int], Link]) -> Des
 
 
 def corrected_document(result: LinkedDocument, contents: Mapping[int, str]) -> LinkedDocument:
-    """Given mentions get one link each, so there a correction counts only if it has the same span."""
-    links = latest(placed(by_cell(contents).get(None, {}), result.document.text).values())
+    """Given mentions get one link each: there none is added, and one that a correction displaces is NIL."""
     answers = latest(result.links)
+    links = in_force(placed(by_cell(contents).get(None, {}), result.document.text).values(), answers.keys())
+    losing = displaced(links, answers.keys())
     if result.document.mentions is None:
-        losing = displaced(links, answers.keys())
         spans = sorted(answers.keys() - losing | links.keys())
         return replace(result, links=tuple(_over(answers.get(span), links.get(span)) for span in spans))
+    links = {span: Link(*span, answers[span].surface, None, 0.0, corrected=True) for span in losing} | links
     return replace(result, links=tuple(_over(link, links.get((link.start, link.end))) for link in result))
 
 

@@ -7,7 +7,7 @@ from typing import Self
 from kb_store.versions import Recorded
 from linker.documents.model import Document, Link, Mention
 from linker.documents.naming import digest
-from linker.stored.corrections import Cell, Correction, Pair, by_cell, displaced, placed
+from linker.stored.corrections import Cell, Correction, Pair, by_cell, displaced, in_force, latest, placed
 from linker.stored.model import StoredLink, StoredText
 from linker.stored.overlay import corrected_triples, with_corrections
 from linker.stored.reading import is_table, lines_of_cell, texts_in
@@ -49,6 +49,22 @@ class Place:
             f"{key} has no linked cell at {cell}. Link its column, and store the table again."
         )
 
+    @staticmethod
+    def unrecorded_corrections(part: Recorded) -> list[Correction]:
+        made = by_cell(part.corrections).get(None, {})
+        return [
+            Correction.of(
+                Link(link.start, link.end, link.surface, link.entity, link.confidence, corrected=True),
+                text,
+                part.version.text_digest,
+                None,
+            )
+            for text in texts_in(part.version, part.version.own_triples)
+            for recorded in [latest(placed(made, text.text).values())]
+            for link in text.links
+            if link.corrected and (link.start, link.end) not in recorded
+        ]
+
     @property
     def nil(self) -> Link:
         start, end = min(self.spans)
@@ -64,9 +80,24 @@ class Place:
         ] or [self]
 
     def corrections_to(self, link: Link) -> list[Correction]:
+        if not in_force([link], {(old.start, old.end) for old in self.text.links}):
+            raise InputError(f"{link.surface!r} is only a part of a mention. Mark the whole of that one NIL.")
         text_digest = digest(self.text.text.encode())
         links = (replace(link, start=start, end=end) for start, end in self.spans)
-        return [Correction.of(each, self.text, text_digest) for each in links]
+        answers = {(old.start, old.end): old.entity for old in self.text.links}
+        earlier = self.corrections.get(self.text.cell, {})
+        answers |= {
+            (old.start, old.end): earlier[n].rejected for n, old in placed(earlier, self.text.text).items()
+        }
+        return [
+            Correction.of(each, self.text, text_digest, answers.get((each.start, each.end))) for each in links
+        ]
+
+    def stranded_corrections(self) -> list[int]:
+        """Return those of this name that were made in another text of the document, and did not follow."""
+        made = self.corrections.get(self.text.cell, {})
+        followed = placed(made, self.text.text)
+        return [n for n, each in made.items() if n not in followed and each.link.surface == self.nil.surface]
 
     def displaced_corrections(self) -> list[int]:
         return self.corrections_on(displaced(self.spans, {(old.start, old.end) for old in self.text.links}))

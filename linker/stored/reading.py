@@ -25,6 +25,10 @@ def is_table(version: Version) -> bool:
     return version.context == version.whole and version.whole.startswith(TABLE_NAMESPACE)
 
 
+def has_corrected_links(version: Version) -> bool:
+    return f"<{_USER}>".encode() in version.own_triples and not is_table(version)
+
+
 def title_of(version: Version) -> str:
     """Return a table's name, or the text."""
     data, opening = (

@@ -24,7 +24,7 @@ from linker.stored.lessons import census
 from linker.stored.model import Doubt, Entry, StoredDocument, StoredText
 from linker.stored.overlay import corrected_document, corrected_table, corrected_triples
 from linker.stored.places import Place
-from linker.stored.reading import columns_in, is_table, texts_in, title_of
+from linker.stored.reading import columns_in, has_corrected_links, is_table, texts_in, title_of
 from linker.stored.review import least_certain
 from linker.stored.versions import exported_lines, versions_of
 from sparql.answer import Answer
@@ -67,7 +67,17 @@ class StoredResults:
 
     def append(self, versions: Iterable[Version]) -> list[Receipt]:
         """As `add`, for a caller that has the NIF already."""
-        return self._journal.append(versions)
+        imported: list[str] = []
+
+        def noted(version: Version) -> Version:
+            if has_corrected_links(version):
+                imported.append(version.key)
+            return version
+
+        receipts = self._journal.append(map(noted, versions))
+        for key in imported:
+            self._adopt_corrections(key)
+        return receipts
 
     def kept_open(self) -> AbstractContextManager[None]:
         """Inside this block, many small calls are quicker: the journal is not opened and closed for each."""
@@ -159,6 +169,10 @@ class StoredResults:
         place = self._place(key, span, cell)
         if surface not in (None, place.nil.surface):
             raise InputError(f"{key} has changed: {surface!r} is not at {span or cell}. Read it again.")
+        if not any(map(str.isalnum, place.nil.surface)) and entity is not None:
+            raise InputError(
+                f"{key} has no word at {span or cell}, only {place.nil.surface!r}. Give a name's span."
+            )
         link = (
             place.nil if entity is None else self._resolve(replace(place.nil, entity=entity, confidence=1.0))
         )
@@ -175,7 +189,8 @@ class StoredResults:
         """Go back to the linker's own answer."""
         place = self._place(key, span, cell)
         places = place.with_repeats() if repeats else [place]
-        if not (withdrawn := [number for each in places for number in each.corrections_on(each.spans)]):
+        withdrawn = [number for each in places for number in each.corrections_on(each.spans)]
+        if not (withdrawn := withdrawn or place.stranded_corrections()):
             raise NotFoundError(f"{key} has no correction at {span or cell}, so there is none to undo.")
         self._journal.amend(place.part.version.key, withdrawn, [])
 
@@ -196,6 +211,12 @@ class StoredResults:
     def corrections(self) -> tuple[int, str]:
         """Return their number, and a digest that the summary of a build that learned from them has too."""
         return census(self._journal)
+
+    def _adopt_corrections(self, key: str) -> None:
+        """Corrections that come back in exported NIF count as made here, so that builds learn from them."""
+        for part in self._journal.versions(superseded_too=False, whole=key):
+            if made := Place.unrecorded_corrections(part):
+                self._journal.amend(key, [], [correction.to_json() for correction in made])
 
     def _place(self, key: str, span: Pair | None, cell: Pair | None) -> Place:
         with closing(self._parts(key)) as parts:

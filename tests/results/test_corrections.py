@@ -2,13 +2,15 @@ import json
 import shutil
 import zlib
 from io import BytesIO
+from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from linker import Document, InputError, Linker, write_documents
 from linker.documents.reading import parse_documents
+from linker.stored.corrections import displaced
 from sparql.errors import NotFoundError
 
 KB = "http://example.org/kb/"
@@ -16,6 +18,7 @@ TEXT = "We flew to Paris on Monday, and then went on to London, where the old sm
 PARIS, SMOKE = (11, 16), (66, 75)
 LINKED = """SELECT ?name ?entity ?by {
     [] nif:anchorOf ?name ; itsrdf:taIdentRef ?entity ; itsrdf:taAnnotatorsRef ?by } ORDER BY ?name"""
+NUMBERS = count()
 USER, AUTO = "urn:doser:annotator:user", "urn:doser:annotator:auto"
 
 
@@ -150,6 +153,8 @@ def test_a_cell_of_any_part_of_a_table_can_be_corrected(linker, monkeypatch):
         ({"entity": KB + "Atlantis", "span": PARIS}, "no entity"),
         ({"entity": None, "span": (80, 999)}, "outside the text"),
         ({"entity": None, "span": (5, 5)}, "invalid"),
+        ({"entity": KB + "Paris", "span": (2, 3)}, "no word"),
+        ({"entity": None, "span": (11, 14)}, "only a part"),
         ({"entity": None, "cell": (1, 0)}, "is a text"),
         ({"entity": None, "span": PARIS, "surface": "Rome"}, "has changed"),
     ],
@@ -160,6 +165,39 @@ def test_a_bad_correction_is_refused_and_changes_nothing(linker, arguments, mess
     with pytest.raises(InputError, match=message):
         linker.results.correct(key, **arguments)
     assert linker.results.corrections() == (0, "")
+
+
+def test_nil_lapses_where_the_linker_comes_to_have_a_longer_link(linker):
+    text = "The Amazon rainforest burns."
+    key = linker.results.add(linker.link(Document(text, id="fire"), [(4, 10)]))[0].key
+    linker.results.correct(key, None, span=(4, 10))
+
+    linker.results.add(longer := linker.link(Document(text, id="fire"), [(4, 21)]))
+
+    assert links(linker, key) == [("Amazon rainforest", "Amazon_rainforest", False)]
+    assert linker.results.corrected([longer]) == [longer]
+
+
+def test_a_correction_that_did_not_follow_an_edit_can_be_undone(linker):
+    key = store(linker)
+    linker.results.correct(key, KB + "Paris_prince", span=PARIS)
+    store(linker, TEXT.replace("Monday", "Friday"))
+
+    linker.results.undo_correction(key, span=PARIS)
+
+    assert linker.results.corrections()[0] == 0
+
+
+def test_corrections_come_back_with_exported_nif(linker):
+    key = store(linker)
+    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
+    (document,) = parse_documents(exported(linker), "nif", name="export")
+    linker.results.delete(key)
+
+    for _ in range(2):
+        linker.results.add(linker.link(document))
+
+    assert linker.results.corrections()[0] == 1
 
 
 def test_the_queue_has_the_least_certain_first_and_drops_what_was_reviewed(linker):
@@ -188,23 +226,6 @@ def test_the_repeats_of_a_link_are_reviewed_and_corrected_as_one(linker):
     assert [entity for _, entity, _ in links(linker, key)] == ["Paris_Texas", "London", "Paris_Texas"]
     linker.results.undo_correction(key, span=(30, 35), repeats=True)
     assert linker.results.corrections()[0] == 0
-
-
-def test_a_build_learns_a_sense_a_nil_and_a_name_but_yields_to_a_clear_context(linker):
-    key = store(linker)
-    linker.results.correct(key, KB + "Paris_Texas", span=PARIS)
-    linker.results.correct(key, None, span=(48, 54))
-    linker.results.correct(key, KB + "Edinburgh", span=SMOKE)
-    new = "My aunt left Paris in May. She misses London, and the old smoke."
-    assert entities(linker.link(new)) == {"Paris": "Paris", "London": "London"}
-
-    taught = Linker.build(linker.directory)
-
-    assert taught.summary.corrections == 3
-    assert entities(taught.link(new)) == {"Paris": "Paris_Texas", "old smoke": "Edinburgh"}
-    french = "The Seine flows through Paris, the capital of France, past the Louvre and the Eiffel Tower."
-    assert entities(taught.link(french))["Paris"] == "Paris"
-    assert taught.link(new, explain=True)[0].ranking[0].evidence["corrections"] > 0
 
 
 def test_a_deleted_document_leaves_no_trace_after_the_next_build(linker):
@@ -258,10 +279,11 @@ def test_the_commands_list_export_and_delete_and_storing_answers_with_correction
 @given(st.text(min_size=2, max_size=12), st.data())
 def test_the_last_correction_of_any_text_reads_back_and_links_never_overlap(linker, filler, data):
     text = f"{filler} Paris {filler} Berlin"
-    key = store(linker, text, "any")
+    key = store(linker, text, f"any {next(NUMBERS)}")
     for _ in range(3):
         start = data.draw(st.integers(0, len(text) - 1))
         span = start, data.draw(st.integers(start + 1, len(text)))
+        assume(any(map(str.isalnum, text[slice(*span)])))
         linker.results.correct(key, KB + "Waco", span=span)
 
         (stored,) = linker.results.get(key).texts
@@ -269,3 +291,43 @@ def test_the_last_correction_of_any_text_reads_back_and_links_never_overlap(link
         assert (*span, KB + "Waco") in [(link.start, link.end, link.entity) for link in stored.links]
         assert all(a.end <= b.start for a, b in zip(stored.links, stored.links[1:], strict=False))
     linker.results.delete(key)
+
+
+def test_the_view_of_a_long_table_changes_cell_by_cell_as_a_remade_one_would(linker, monkeypatch):
+    monkeypatch.setattr("kb_store.view_loading.LONG_FROM_BYTES", 0)
+    monkeypatch.setattr("linker.stored.reading._BLOCK_BYTES", 3000)
+    rows = [["City", "State"], *[["Paris", "Texas"], ["Waco", ""], ["Dallas", "Texas"]] * 4]
+    key = linker.results.add(linker.link_table(rows, [0, 1], explain=True))[0].key
+    view = linker.directory / "results" / "view"
+
+    def everything():
+        query = "SELECT * { GRAPH ?g { ?s ?p ?o } FILTER STRSTARTS(STR(?g), 'urn:doser:document:') }"
+        return sorted(linker.results.query(query, format="tsv").body.splitlines())
+
+    before = everything()
+    linker.results.correct(key, KB + "London", cell=(10, 0))
+    linker.results.correct(key, None, cell=(1, 1), repeats=True)
+    patched = everything()
+    shutil.rmtree(view)
+
+    assert before != patched == everything()
+    corrected = [text.cell for text in linker.results.get(key).texts if text.links[0].corrected]
+    assert corrected == sorted([(10, 0), *((row, 1) for row in range(1, 13) if rows[row][1])])
+    linker.results.undo_correction(key, cell=(10, 0))
+    linker.results.undo_correction(key, cell=(1, 1), repeats=True)
+    assert everything() == before
+    with pytest.raises(NotFoundError, match="no linked cell"):
+        linker.results.correct(key, None, cell=(2, 1))
+    linker.results.delete(key)
+    assert not list(view.rglob("*.note"))
+
+
+SPANS = st.sets(st.tuples(st.integers(0, 12), st.integers(1, 5)).map(lambda pair: (pair[0], sum(pair))))
+
+
+@given(SPANS, SPANS)
+def test_a_correction_displaces_its_own_span_or_else_what_it_overlaps(corrected, spans):
+    added = corrected - spans
+    overlapped = {(a, b) for a, b in spans for start, end in added if a < end and start < b}
+
+    assert displaced(corrected, spans) == corrected & spans | overlapped

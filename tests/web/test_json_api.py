@@ -82,7 +82,7 @@ def test_a_table_is_linked_stored_and_corrected(client):
     ("name", "content"),
     [
         ("note.txt", b"Rain in Berlin."),
-        ("page.html", b"<p>Rain in Berlin.</p>"),
+        ("page.html", b"<script>go('Madrid')</script><h1>Rain</h1><p>in <b>Berlin</b>.</p>"),
         ("notes.jsonl", b'{"text": "Rain in Berlin."}\r\n'),
         (
             "n.ttl",

@@ -26,6 +26,7 @@ from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME
 from linker.index.words import Spelling, spell
 from linker.methods.auto.homes import Homes
+from linker.methods.auto.occasions import name_code, setting_code
 from linker.methods.auto.qualifying import qualifier_log_odds
 from linker.methods.auto.slate import Slate
 
@@ -87,9 +88,22 @@ class Naming:
         if self._index.qualifiers:
             slate.columns["bias"] += qualifier_log_odds(slate, self._index.qualifiers)
         if self._index.leanings:
-            slate.columns["leaning"] = self._index.leanings.bias(keys, slate.forms, slate.entities)
+            names, settings = self._occasions(passages)[slate.forms].T
+            slate.columns["leaning"] = self._index.leanings.bias(names, settings, slate.entities)
             slate.columns["bias"] += slate.columns["leaning"]
         return slate
+
+    def _occasions(self, passages: Sequence[Passage]) -> Ints:
+        in_cell = self._rewriter.is_for_cells
+        codes = [
+            (
+                name_code(form.surface, in_cell=in_cell),
+                setting_code(passage.text.string, form, in_cell=in_cell),
+            )
+            for passage in passages
+            for form in passage.forms
+        ]
+        return np.array(codes, np.int64)
 
     def _queries(self, passages: Sequence[Passage], keys: list[str]) -> tuple[list[Spelling], Ints, Ints]:
         """Return the distinct names to search, (form, Rewrite, query) rows, and each form's container."""

@@ -42,6 +42,8 @@ def passage_of(heading: str, values: Iterable[str]) -> Passage:
 class CellRewriter(Rewriter):
     """In a text, "Guinea" may be short for "Equatorial Guinea". In a column it is another row."""
 
+    is_for_cells = True
+
     def rewrites(self, passage: Passage, keys: list[str]) -> list[list[tuple[Rewrite, str]]]:
         return [self._of_cell(form.surface, key) for form, key in zip(passage.forms, keys, strict=True)]
 
