@@ -65,7 +65,7 @@ class Batches:
 
     def _shares(self, given: Path | BinaryIO | Document, number: int) -> Iterator[Unread]:
         if isinstance(given, Document):
-            nif = given.nif and (given.nif.own_triples, given.nif.other_triples)
+            nif = given.nif and (given.nif.own, given.nif.other)
             self._note(given, given.iri_prefix, given.iri_scheme, given.json_object, nif)
             yield Unread.ready(f"input {number + 1}", len(given.text), given)
         elif isinstance(given, Path):

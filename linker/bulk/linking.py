@@ -48,7 +48,7 @@ def link_shares(linker: Linker, job: Job, shares: list[Unread], *, corrected: bo
             piece = piece_of(
                 linker.results.corrected([result])[0] if corrected else result, job.output_format
             )
-            linked.versions += versions_of(result, silent) if job.store else ()
+            linked.versions += list(versions_of(result, silent)) if job.store else []
         except _NOT_THE_DOCUMENTS_FAULT:
             raise
         except Exception as error:

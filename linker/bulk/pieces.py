@@ -6,28 +6,29 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from pyoxigraph import NamedNode, RdfFormat, Triple, parse
+from pyoxigraph import RdfFormat, parse
 
 from kb_store.progress import Progress
 from linker.bulk.job import Rendering
+from linker.documents.descriptions import Descriptions
 from linker.documents.formats import NIF_SYNTAXES
 from linker.documents.json_writing import json_object, write_objects
 from linker.documents.model import LinkedDocument
-from linker.documents.nif_answer import nif_answer
+from linker.documents.nif_answer import described_answer
 from linker.documents.nif_merging import Claims, Identity, set_apart
-from linker.documents.rdf_serialising import write_triples
+from linker.documents.rdf_serialising import write_descriptions
 from linker.documents.tables.json_writing import cell_objects
 from linker.documents.tables.model import LinkedTable
-from linker.documents.tables.rdf_writing import table_node, table_triples
+from linker.documents.tables.rdf_writing import table_descriptions, table_node
 
-_ITEMS_AT_ONCE = 10_000
+_CELLS_AT_ONCE = 10_000
 
 
 class Piece(NamedTuple):
     data: bytes
     identity: Identity | None = None
-    other_triples: tuple[Triple, ...] = ()
-    """They are kept apart, as an earlier document may have brought them too."""
+    other: Descriptions | None = None
+    """The triples about something else are kept apart, as an earlier document may have brought them too."""
 
 
 class _Frame(NamedTuple):
@@ -41,9 +42,9 @@ def piece_of(result: LinkedDocument, output_format: str | Rendering) -> Piece:
         return Piece(output_format(result))
     if (syntax := NIF_SYNTAXES.get(output_format)) is None:
         return Piece(_lines([json_object(result)]))
-    answer = nif_answer(result)
-    _statements(answer.other_triples, syntax)  # a fault in them is this document's
-    return Piece(_statements(answer.own_triples, syntax), Identity.of(answer), answer.other_triples)
+    answer = described_answer(result)
+    _statements(answer.other, syntax)  # a fault in them is this document's
+    return Piece(_statements(answer.own, syntax), Identity.of(answer), answer.other)
 
 
 class Joiner:
@@ -58,7 +59,7 @@ class Joiner:
 
     def add(self, piece: Piece) -> None:
         data, identity, other = piece
-        if identity is None or self._syntax is None:
+        if identity is None or other is None or self._syntax is None:
             self._append(data)
             return
         is_new, clashes = self._claims.claim(identity)
@@ -75,12 +76,11 @@ class Joiner:
             self._append(self._format(table))
         elif self._syntax is None:
             cells = iter(cell_objects(table))
-            while data := _lines(islice(cells, _ITEMS_AT_ONCE)):
+            while data := _lines(islice(cells, _CELLS_AT_ONCE)):
                 self._append(data)
         elif self._claims.is_first(table_node(table.table).value):
-            triples = iter(table_triples(table, progress))
-            while data := _statements(list(islice(triples, _ITEMS_AT_ONCE)), self._syntax):
-                self._append(data)
+            for graph in table_descriptions(table, progress):
+                self._append(_statements(graph, self._syntax))
 
     def finish(self) -> None:
         self._write(self._frame.tail if self._begun or not self._syntax else _serialised([], self._syntax))
@@ -97,25 +97,22 @@ def _lines(objects: Iterable[dict[str, object]]) -> bytes:
     return out.getvalue()
 
 
-def _serialised(triples: Iterable[Triple], syntax: RdfFormat) -> bytes:
-    write_triples(triples, syntax, out := io.BytesIO())
+def _serialised(graphs: list[Descriptions], syntax: RdfFormat) -> bytes:
+    write_descriptions(graphs, syntax, out := io.BytesIO())
     return out.getvalue()
 
 
-def _statements(triples: list[Triple] | tuple[Triple, ...], syntax: RdfFormat) -> bytes:
+def _statements(graph: Descriptions, syntax: RdfFormat) -> bytes:
     """The triples without what a file has only once."""
-    if not triples:
+    if not graph:
         return b""
     head, _, tail = _frame(syntax)
-    return _serialised(triples, syntax).removeprefix(head).removesuffix(tail)
+    return _serialised([graph], syntax).removeprefix(head).removesuffix(tail)
 
 
 @cache
 def _frame(syntax: RdfFormat) -> _Frame:
     if syntax == RdfFormat.JSON_LD:
         return _Frame(b"[", b",", b"]")
-    if syntax == RdfFormat.RDF_XML:
-        head, tail, _ = _serialised([], syntax).partition(b"\n</rdf:RDF>")
-        return _Frame(head, b"", tail)
-    node = NamedNode("urn:doser:frame")
-    return _Frame(_serialised([Triple(node, node, node)], syntax).partition(str(node).encode())[0])
+    head, tail, _ = _serialised([{}], syntax).partition(b"\n</rdf:RDF>")
+    return _Frame(head, b"", tail)

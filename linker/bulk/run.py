@@ -64,9 +64,9 @@ class Run:
 
         So the rare batch that has corrections is linked again here, to show them.
         """
-        journal = journal_in(self._linker.directory / "results")
-        for receipt in journal.append(linked.versions):
+        for receipt in self._linker.results.append(linked.versions):
             _count(self._state.tally.stored, receipt.outcome)
+        journal = journal_in(self._linker.directory / "results")
         if any(journal.corrections(version.key for version in linked.versions)):
             return link_shares(self._linker, self._job, batch.shares, corrected=True)
         return linked

@@ -74,6 +74,8 @@ def link_corpus(
                 else output
             )
             draft = stack.enter_context(stream_draft(out))
+        if store:
+            stack.enter_context(linker.results.kept_open())
         total = size_of(several)
         state, batches = _resumed(draft, job, several, input_format, progress, report)
         run = Run(

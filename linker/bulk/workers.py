@@ -16,8 +16,8 @@ from linker.bulk.job import Job, WorkerError
 from linker.bulk.linking import Linked, link_shares, packed, unpacked
 from sparql.errors import DoserError, InputError
 
-_BATCHES_WITHOUT_WORKERS = 4
-"""Linking so few takes about as long as starting a worker."""
+_BATCHES_WITHOUT_WORKERS = 2
+"""So few are linked sooner here than by workers that have yet to start."""
 _BATCHES_PER_WORKER = 3
 
 

@@ -6,12 +6,14 @@ from contextlib import closing
 from itertools import chain
 from typing import NamedTuple, Self
 
-from pyoxigraph import BlankNode, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import BlankNode, NamedNode, Triple
 
+from linker.documents import spelling as s
 from linker.documents import vocabulary as v
+from linker.documents.descriptions import Descriptions, described, from_triples, statements_of, to_triples
 from linker.documents.model import LinkedDocument
 from linker.documents.naming import digest, entity_node, inside
-from linker.documents.nif_answer import NifAnswer, nif_answer
+from linker.documents.nif_answer import DescribedAnswer, described_answer
 from linker.documents.nif_origin import Node
 from linker.documents.rdf_parsing import rename_nodes, subject_of
 
@@ -24,9 +26,9 @@ class Identity(NamedTuple):
     fingerprint: str
 
     @classmethod
-    def of(cls, answer: NifAnswer) -> Self:
-        lines = (serialize(answer.own_triples, format=RdfFormat.N_TRIPLES) or b"").split(b" .\n")[:-1]
-        return cls(answer.key, answer.context.value, digest(b"\n".join(sorted(lines))))
+    def of(cls, answer: DescribedAnswer) -> Self:
+        lines = sorted(map(" ".join, statements_of(answer.own)))
+        return cls(answer.key, s.value_of(answer.context), digest("\n".join(lines).encode()))
 
 
 class Claims:
@@ -47,8 +49,10 @@ class Claims:
     def is_first(self, name: str) -> bool:
         return self._take(f" {name}", "") is None  # no IRI starts with a space
 
-    def unwritten(self, triples: Iterable[Triple]) -> list[Triple]:
-        return [triple for triple in triples if self.is_first(digest(str(triple).encode()))]
+    def unwritten(self, graph: Descriptions) -> Descriptions:
+        return described(
+            each for each in statements_of(graph) if self.is_first(digest(" ".join(each).encode()))
+        )
 
     def _take(self, name: str, holder: str) -> str | None:
         """Return the earlier holder, if there is one."""
@@ -62,37 +66,34 @@ def temporary_database() -> sqlite3.Connection:
     return sqlite3.connect("", check_same_thread=False)
 
 
-def merged_triples(results: Iterable[LinkedDocument]) -> Iterator[Triple]:
+def merged_descriptions(results: Iterable[LinkedDocument]) -> Iterator[Descriptions]:
     """Each triple once. A document whose IRI an earlier, different one has used is renamed."""
-    return chain.from_iterable(_merged(map(nif_answer, results)))
-
-
-def _merged(answers: Iterator[NifAnswer]) -> Iterator[Iterable[Triple]]:
+    answers = map(described_answer, results)
     # Most outputs hold one document, which needs no claims.
     if (first := next(answers, None)) is None:
         return
-    yield first.own_triples
-    yield dict.fromkeys(first.other_triples)
+    yield first.own
+    yield first.other
     if (second := next(answers, None)) is None:
         return
     with closing(temporary_database()) as db:
         claims = Claims(db)
         claims.claim(Identity.of(first))
-        claims.unwritten(first.other_triples)
+        claims.unwritten(first.other)
         for answer in chain([second], answers):
             identity = Identity.of(answer)
             is_new, clashes = claims.claim(identity)
-            own, other = answer.own_triples, answer.other_triples
+            own, other = answer.own, answer.other
             if clashes:
-                own, other = set_apart(identity, own, other)
+                own, other = set_apart(identity, to_triples(own), other)
             if is_new:
                 yield own
             yield claims.unwritten(other)
 
 
 def set_apart(
-    identity: Identity, own: list[Triple], other: tuple[Triple, ...]
-) -> tuple[list[Triple], tuple[Triple, ...]]:
+    identity: Identity, own: list[Triple], other: Descriptions
+) -> tuple[Descriptions, Descriptions]:
     """Return an answer's own and other triples, with IRIs that no other answer has."""
     subjects = {subject_of(triple) for triple in own}
 
@@ -108,4 +109,7 @@ def set_apart(
 
     context = NamedNode(identity.context)
     sent_as = Triple(variant(context), v.SENT_AS, context)
-    return [sent_as, *rename_nodes(own, rename)], tuple(rename_nodes(other, rename))
+    return (
+        from_triples([sent_as, *rename_nodes(own, rename)]),
+        from_triples(rename_nodes(to_triples(other), rename)),
+    )

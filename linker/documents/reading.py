@@ -123,10 +123,10 @@ def _file_text(data: bytes, path: Path) -> Document:
 
 def _nif(data: bytes, input_format: str, name: str) -> list[Document]:
     try:
-        triples = parse_triples(decode(data, name), NIF_SYNTAXES[input_format], name)
+        graph = parse_triples(decode(data, name), NIF_SYNTAXES[input_format], name)
     except InputError as error:
         raise WrongFileError(str(error)) from None
-    return read_nif(triples, name)
+    return read_nif(graph, name)
 
 
 def format_of(path: Path) -> str:

@@ -1,20 +1,22 @@
 """Linked documents and tables to a stream, or to an rdflib graph."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
 from kb_store.progress import Progress, silent
+from linker.documents.descriptions import Descriptions, to_triples
 from linker.documents.formats import NIF_SYNTAXES, OUTPUT_FORMATS, TABLE_FORMATS
 from linker.documents.json_writing import json_object, write_objects
 from linker.documents.model import LinkedDocument
-from linker.documents.nif_merging import merged_triples
+from linker.documents.nif_merging import merged_descriptions
 from linker.documents.nif_origin import Term
-from linker.documents.rdf_serialising import write_triples
+from linker.documents.rdf_serialising import write_descriptions
 from linker.documents.tables.json_writing import cell_objects
 from linker.documents.tables.model import LinkedTable
-from linker.documents.tables.rdf_writing import table_node, table_triples
+from linker.documents.tables.rdf_writing import table_descriptions, table_node
 from linker.documents.tables.writing import check_capacity, write_back
 from linker.documents.vocabulary import PREFIXES, XSD
 from sparql.errors import InputError
@@ -52,7 +54,7 @@ def write_documents(results: Results, output_format: str, out: BinaryIO, progres
                 cell_objects(result) if isinstance(result, LinkedTable) else [json_object(result)], out
             )
     elif output_format in NIF_SYNTAXES:
-        write_triples(_triples(results, progress), NIF_SYNTAXES[output_format], out)
+        write_descriptions(_graphs(results, progress), NIF_SYNTAXES[output_format], out)
     else:
         raise unknown_format(OUTPUT_FORMATS, output_format)
 
@@ -61,7 +63,7 @@ def unknown_format(known: Iterable[str], output_format: str) -> InputError:
     return InputError(f"The output format {output_format!r} is unknown. Use one of: {', '.join(known)}.")
 
 
-def _triples(results: Results, progress: Progress = silent) -> Iterator[Triple]:
+def _graphs(results: Results, progress: Progress = silent) -> Iterator[Descriptions]:
     """Those of the documents, and then those of each distinct table."""
     tables: dict[NamedNode, LinkedTable] = {}
 
@@ -72,9 +74,9 @@ def _triples(results: Results, progress: Progress = silent) -> Iterator[Triple]:
             else:
                 yield result
 
-    yield from merged_triples(documents())
+    yield from merged_descriptions(documents())
     for table in tables.values():
-        yield from table_triples(table, progress)
+        yield from table_descriptions(table, progress)
 
 
 def to_graph(results: Results) -> "rdflib.Graph":
@@ -94,7 +96,7 @@ def to_graph(results: Results) -> "rdflib.Graph":
     graph = rdflib.Graph()
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, namespace)
-    for triple in _triples(results):
+    for triple in chain.from_iterable(map(to_triples, _graphs(results))):
         graph.add((converted(triple.subject), converted(triple.predicate), converted(triple.object)))
     return graph
 
