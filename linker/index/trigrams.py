@@ -1,6 +1,7 @@
 """Finding the keys that share most character trigrams with a misspelt or compounded one."""
 
 import itertools
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -15,6 +16,11 @@ _BLOCK_KEYS = 200_000
 _POSTINGS_READ = 6000
 """A search reads its rarest trigrams up to this many postings: common ones cost most and say least."""
 _LEAST_TRIGRAMS_READ = 4
+_MANY_KEYS = 2_000_000
+"""Among more, the postings read are those of little but the trigrams that a slip has made."""
+_TRIGRAMS_PAST_A_SLIP = 6
+"""A slip spoils up to four, so two of any six are right."""
+_KEYS_CHECKED = 100
 
 
 def _hashed(keys: Sequence[str]) -> tuple[Ints, Ints]:
@@ -58,8 +64,9 @@ class Trigrams:
         order = np.lexsort((lengths, owners))
         starts, lengths = self.postings.offsets[buckets[order]].tolist(), lengths[order].tolist()
         bounds = owners.searchsorted(np.arange(len(keys) + 1)).tolist()
+        search = self._nearest_of_many if len(self.sizes) > _MANY_KEYS else self._nearest
         return [
-            self._nearest(starts[first:last], list(lengths[first:last]), limit)
+            search(starts[first:last], list(lengths[first:last]), limit)
             for first, last in itertools.pairwise(bounds)
         ]
 
@@ -85,3 +92,25 @@ class Trigrams:
         size_gap = np.abs(self.sizes[found].astype(np.int32) - len(starts))
         scores = shared[close] / len(read) - 0.4 * size_gap / (len(starts) + size_gap)
         return found[np.argsort(-scores, kind="stable")[:limit]]
+
+    def _nearest_of_many(self, starts: list[int], lengths: list[int], limit: int) -> Ints:
+        """Take the keys that have two of the rarest trigrams, and look the best up under all the others."""
+        rows = [
+            self.postings.values[start : start + size] for start, size in zip(starts, lengths, strict=True)
+        ]
+        read = max(_TRIGRAMS_PAST_A_SLIP, bisect(list(itertools.accumulate(lengths)), _POSTINGS_READ))
+        hits = np.concatenate([np.zeros(0, np.int32), *rows[:read]])
+        hits.sort()
+        again = hits[1:][hits[1:] == hits[:-1]]
+        if not len(again):
+            return self._nearest(starts, lengths, limit)
+        firsts = run_starts(again)
+        found, shared = again[firsts], np.diff(firsts, append=len(again)) + 1
+        sizes = self.sizes[found].astype(np.int16)
+        doubts = np.abs(sizes - len(rows)) - 2 * shared.astype(np.int16)
+        best = np.sort(doubts.argsort(kind="stable")[: max(_KEYS_CHECKED, limit)])
+        found, shared, sizes = found[best], shared[best], sizes[best]
+        for row in rows[read:]:
+            shared += row.take(row.searchsorted(found), mode="clip") == found
+        nearest: Ints = found[np.argsort(-shared / (sizes + len(rows)), kind="stable")[:limit]]
+        return nearest
