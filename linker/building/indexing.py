@@ -38,7 +38,7 @@ def build_trained(
 ) -> None:
     """Make all that derives from the entities and the corpus, for the manifest's methods."""
     index = build_index(stages, knowledge, usage, manifest, progress)
-    models = build_models(stages, index, usage, manifest, progress)
+    models = build_models(stages, index, knowledge, usage, manifest, progress)
     if usage.reviewed:
         inputs = [stages.keys("models", "adapted", "table"), usage.corrections.digest]
         stages.arrays("leanings", inputs, Leanings, lambda: learn(usage.reviewed, index, models, progress))
@@ -48,7 +48,7 @@ def build_trained(
 
 
 def build_models(
-    stages: Stages, index: Index, usage: Usage, manifest: Manifest, progress: Progress
+    stages: Stages, index: Index, knowledge: Knowledge, usage: Usage, manifest: Manifest, progress: Progress
 ) -> Models:
     progress("Adapting the ranker to the KB")
     weights = shipped_weights()
@@ -59,17 +59,22 @@ def build_models(
         lambda: adapted_to_kb(Models.from_json(weights), index, manifest.settings.seed),
     )
     stages.folders["models"] = stages.folders["adapted"]
+    learns_tables = usage.lists_many_names()
 
     def fitted() -> Models:
         if not (corpus := usage.fully_annotated()):
             return adapted
-        models = fitted_to_corpus(adapted, index, corpus, progress)
+        known = index
+        if usage.name_tables and not learns_tables:
+            known = replace(index, listed_names=Lexicon.of(knowledge.anchors.as_names(), index.prominence()))
+        models = fitted_to_corpus(adapted, known, corpus, progress)
         # Where the KB's names were taken from the corpus, no fold is held out, and every name seems right.
         return replace(models, ranker=adapted.ranker) if manifest.is_corpus_alone() else models
 
     if not usage.corpora:
         return adapted
-    return stages.arrays("models", stages.keys("adapted", "corpus", "table"), Models, fitted)
+    inputs = stages.keys("adapted", "corpus", *["table"] * learns_tables)
+    return stages.arrays("models", inputs, Models, fitted)
 
 
 def build_index(

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from sparql.errors import InputError
 MOST_TEXT_HELD = 20_000_000
 """In code points."""
 _EXAMPLES_KEPT = 3
+_FEW_NAMES = 1000
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,10 @@ class Usage:
         for name, iri, count in rows(self.name_tables):
             if (entity := self.entities.number(iri)) is not None:
                 yield name, entity, Kind.ALIAS, count
+
+    def lists_many_names(self) -> bool:
+        """A few would teach the models little, and adding one must not mean fitting them again."""
+        return any(islice(rows(self.name_tables), _FEW_NAMES, None))
 
     def findings(self) -> dict[str, Any]:
         """Return the summary's figures. Input of which the KB knows nothing is a mistake."""

@@ -137,3 +137,17 @@ def test_rows_side_by_side_are_joined_in_order(parts):
     assert [joined[row].tolist() for row in range(3)] == [
         [value for part in parts for value in part[row]] for row in range(3)
     ]
+
+
+@pytest.mark.parametrize(("count", "refits"), [(1, False), (1001, True)])
+def test_only_a_long_table_of_names_fits_the_models_again(build, corpus, tmp_path, count, refits):
+    annotated, steps = corpus([("Item 1 and Item 2", {"Item 1": "e1", "Item 2": "e2"})] * 5), []
+    directory = build(GROUPS, corpus=annotated).directory
+    (table := tmp_path / "names.csv").write_text("name,entity\n" + f"sugar sickness,{ID}e7\n" * count)
+
+    linker = Linker.build(directory, names=table, progress=lambda step, *_: steps.append(step))
+
+    assert ("Learning from the corpus" in steps) == refits
+    assert linker.link("sugar sickness", [(0, 14)])[0].entity == ID + "e7"
+    at_once = Linker.build(tmp_path / "at-once", tmp_path / "kb.ttl", corpus=annotated, names=table)
+    assert arrays_of(at_once) == arrays_of(linker)
