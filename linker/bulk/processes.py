@@ -76,5 +76,5 @@ def _started() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | _ONE_THREAD_EACH | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        start_new_session=True,  # Ctrl-C is for the main process, which then ends its workers
+        process_group=0,  # Ctrl-C is for the main process, which then ends its workers
     )

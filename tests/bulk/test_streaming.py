@@ -3,6 +3,7 @@ import io
 import json
 import shutil
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -189,3 +190,17 @@ def test_workers_store_in_order_and_answer_with_corrections(sample_dir, lines, t
     assert tally.stored == {"stored": 70, "superseded": 130, "unchanged": 1}
     assert linker.results.title("urn:doser:document:0#")[0] == json.loads(lines(1, 140))["text"]
     assert json.loads(output.splitlines()[-1])["mentions"][-1]["entity"] == KB + "Waco"
+
+
+def test_the_example_of_the_manual_runs():
+    page = (Path(__file__).parents[2] / "docs/large-corpora.md").read_text()
+
+    exec(page.split("```python\n")[1].split("```")[0], {})
+
+
+@pytest.mark.parametrize("output_format", ["turtle", "rdfxml", "json-ld"])
+def test_a_table_that_is_given_twice_is_described_once(sample, output_format):
+    table = sample.link_table([["City"], ["Ulm"], ["Waco"]], "City")
+    write_documents([sample.link("Ulm"), table], output_format, whole := io.BytesIO())
+
+    assert linked(sample, [Document("Ulm"), table, table], output_format=output_format)[0] == whole.getvalue()
