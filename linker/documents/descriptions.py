@@ -6,12 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pyoxigraph import RdfFormat, Triple, parse, serialize
 
+from linker.documents import spelling as s
+
 Description = Mapping[str, Sequence[str]]
 Descriptions = Mapping[str, Description]
 """What some distinct triples say about each of their subjects, in the order given."""
 Statement = Sequence[str]
 """Subject, predicate and object."""
 _LINE = re.compile(r"([^ ]+) ([^ ]+) (.*) \.\n")
+_SHARED = {
+    predicate: predicate
+    for predicate in (s.TYPE, s.ANCHOR_OF, s.BEGIN_INDEX, s.END_INDEX, s.REFERENCE_CONTEXT, s.TA_IDENT_REF)
+}
+"""One string for all uses of a common predicate takes less memory, and is looked up by its identity."""
 
 
 def described(statements: Iterable[Statement]) -> Descriptions:
@@ -25,14 +32,16 @@ def described(statements: Iterable[Statement]) -> Descriptions:
         if predicate in about:
             further[last, predicate].append(value)
         else:
-            about[predicate] = (value,)
+            about[_SHARED.get(predicate, predicate)] = (value,)
     for (subject, predicate), values in further.items():
         graph[subject][predicate] = tuple(dict.fromkeys((*graph[subject][predicate], *values)))
     return graph
 
 
 def statements_of(graph: Descriptions) -> Iterator[Statement]:
-    return ((s, p, value) for s, about in graph.items() for p, values in about.items() for value in values)
+    return (
+        (node, p, value) for node, about in graph.items() for p, values in about.items() for value in values
+    )
 
 
 def from_ntriples(data: bytes) -> Descriptions:

@@ -22,6 +22,7 @@ _NIL_MARK = re.compile("/notInWiki/|/unknown_entity/")
 _OFFSETS_FROM_ZERO = re.compile(r"(?:char=0,[0-9]*|offset_0_[0-9]+)\Z")
 _OFFSETS = re.compile(r"(?:char=([0-9]{1,18}),|offset_([0-9]{1,18})_)([0-9]{1,18})\Z")
 _FORBIDDEN_IN_IRI = re.compile(r'[\x00-\x20"<>\[\\\]^`{|}\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
+_UNRESERVED = re.compile(r"[A-Za-z0-9_.~-]*")
 _HASHED_SURROUNDINGS = 10
 _READABLE_CHARACTERS = 20
 
@@ -31,7 +32,7 @@ def digest(data: bytes) -> str:
 
 
 def escape(name: str) -> str:
-    return quote(name, safe="", errors="surrogatepass")
+    return name if _UNRESERVED.fullmatch(name) else quote(name, safe="", errors="surrogatepass")
 
 
 def is_absolute_iri(name: str) -> bool:

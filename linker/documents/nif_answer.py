@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import NamedNode
 
 from linker.documents import naming
 from linker.documents import spelling as s
-from linker.documents.descriptions import Descriptions, to_triples
+from linker.documents.descriptions import Descriptions
 from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
 from linker.documents.nif_spans import index_of
 from linker.documents.vocabulary import NIF
@@ -26,16 +26,6 @@ class DescribedAnswer:
     """What else the caller sent with it."""
 
 
-@dataclass(frozen=True, slots=True)
-class NifAnswer:
-    """The same in pyoxigraph's terms."""
-
-    key: str
-    context: NamedNode
-    own_triples: list[Triple]
-    other_triples: tuple[Triple, ...]
-
-
 def described_answer(result: LinkedDocument) -> DescribedAnswer:
     document = result.document
     draft = _Draft(document, _annotator(result.method))
@@ -44,12 +34,6 @@ def described_answer(result: LinkedDocument) -> DescribedAnswer:
         draft.add_link(link, mention)
     other = document.nif.other if document.nif else {}
     return DescribedAnswer(naming.key_of(document), draft.context, draft.graph, other)
-
-
-def nif_answer(result: LinkedDocument) -> NifAnswer:
-    answer = described_answer(result)
-    context = NamedNode(s.value_of(answer.context))
-    return NifAnswer(answer.key, context, to_triples(answer.own), tuple(to_triples(answer.other)))
 
 
 @lru_cache(maxsize=64)

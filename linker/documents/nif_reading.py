@@ -183,7 +183,7 @@ class _NifFile:
             shift = -begin if wider else span.sentence_begin
             return span.begin + shift, span.end + shift
 
-        placed = sorted(zip(map(offsets, given), given, strict=True), key=itemgetter(0))
+        placed = sorted([(offsets(span), span) for span in given], key=itemgetter(0))
         mentions = tuple([self._mention(span, start, end) for (start, end), span in placed])
         # Later entries win: a found span reuses a mention before a word, and a linked mention before all.
         strings = {

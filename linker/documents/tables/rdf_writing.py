@@ -3,14 +3,13 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 
 from pyoxigraph import Literal, NamedNode, Triple
 
 from kb_store.progress import Progress, silent
 from linker.documents import spelling as s
 from linker.documents import vocabulary as v
-from linker.documents.descriptions import Descriptions, from_triples, to_triples
+from linker.documents.descriptions import Descriptions, from_triples
 from linker.documents.model import Document, LinkedDocument
 from linker.documents.naming import digest, entity_node, escape
 from linker.documents.nif_answer import described_answer
@@ -24,10 +23,6 @@ def table_node(table: Table) -> NamedNode:
     """The digest tells apart tables of one name, without giving away the folders that they are in."""
     content = digest(json.dumps([table.sheet, list(map(list, table.rows))]).encode())
     return NamedNode(f"{TABLE_NAMESPACE}{escape(table.name)}:{content}")
-
-
-def table_triples(result: LinkedTable, progress: Progress = silent) -> Iterator[Triple]:
-    return chain.from_iterable(map(to_triples, table_descriptions(result, progress)))
 
 
 def table_descriptions(result: LinkedTable, progress: Progress = silent) -> Iterator[Descriptions]:
