@@ -70,6 +70,21 @@ def test_whichever_worker_answers_it_sees_an_acknowledged_write(server):
         assert all(pool.map(write_then_read, range(18)))
 
 
+def test_requests_that_are_served_together_get_the_replies_that_they_would_get_alone(server):
+    texts = ["Paris, Texas.", "Berlin is in Germany.", "We drove from Dallas to Waco.", "Nothing."] * 6
+
+    def post(number):
+        return server.post_text(texts[number], f"http://example.org/together/{number}#")
+
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(post, range(len(texts))))
+    alone = list(map(post, range(len(texts))))
+
+    assert [reply.text for reply in together] == [reply.text for reply in alone]
+    assert {reply.headers["Doser-Storage"] for reply in together} == {"stored=1"}
+    assert {reply.headers["Doser-Storage"] for reply in alone} == {"unchanged=1"}
+
+
 def test_the_commands_and_a_running_server_see_each_others_writes(server, served_dir, doser, tmp_path):
     (tmp_path / "in.jsonl").write_text(json.dumps({"id": "http://example.org/command", "text": "France."}))
     assert doser("link", served_dir, tmp_path / "in.jsonl", "--store").returncode == 0
