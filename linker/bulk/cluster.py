@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
+import dask.config
 from distributed import Client, KilledWorker
 
 from kb_store.progress import Progress
@@ -15,12 +16,19 @@ from linker.bulk.linking import work
 _SECONDS_BETWEEN_COUNTS = 2
 
 
+def _forget_orders(dask_scheduler: Any) -> None:
+    """For debugging, Dask keeps its last 1,000 messages to each worker. Ours would be 250 MB a worker."""
+    for stream in dask_scheduler.stream_comms.values():
+        getattr(stream, "recent_message_log", []).clear()
+
+
 class Cluster:
     def __init__(self, address: str, progress: Progress) -> None:
         self._address, self._progress = address, progress
         self._count, self._counted_at = 0, float("-inf")
         try:
-            self._client = Client(address, set_as_default=False)
+            with dask.config.set({"distributed.admin.low-level-log-length": 0}):  # see _forget_orders
+                self._client = Client(address, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
             raise WorkerError(
                 f"No Dask scheduler answers at {address} ({error}). Give the address that `dask scheduler` "
@@ -31,6 +39,7 @@ class Cluster:
         """Workers come and go during a run."""
         if time.monotonic() > self._counted_at + _SECONDS_BETWEEN_COUNTS:
             with self._explained():
+                self._client.run_on_scheduler(_forget_orders)
                 self._count, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
         return self._count
 
