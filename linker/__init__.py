@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from linker.api import Linker
     from linker.building.settings import PRESETS, Settings
+    from linker.bulk import link_corpus
     from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
     from linker.documents.reading import read_documents
     from linker.documents.tables.model import LinkedTable, Table
@@ -32,6 +33,7 @@ __all__ = [
     "Table",
     "enrich",
     "evaluate",
+    "link_corpus",
     "read_documents",
     "read_tables",
     "study",
@@ -51,6 +53,7 @@ _HOMES = (
     "linker.documents.tables.writing",
     "linker.documents.writing",
     "linker.api",
+    "linker.bulk",
     "linker.evaluation.scoring",
     "linker.studies.running",
     "linker.enrichment.running",

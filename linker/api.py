@@ -148,6 +148,11 @@ class Linker:
         return self._manifest.summary
 
     @property
+    def stages(self) -> list[str]:
+        """The names of its built parts. Each holds a digest of its inputs, so they tell builds apart."""
+        return sorted(self._manifest.stages.values())
+
+    @property
     def results(self) -> StoredResults:
         """The stored documents: add to them, query them beside the KB, or export them."""
         manifest = self._manifest if self._is_current() else Manifest.read(self.directory)

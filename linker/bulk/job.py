@@ -35,7 +35,7 @@ class Job:
 
 def build_of(linker: Linker) -> str:
     """A stage is named after its inputs. Its time tells it from one trained anew on the same inputs."""
-    stages = sorted(linker._manifest.stages.values())
+    stages = linker.stages
     try:
         times = [(linker.directory / "stages" / stage).stat().st_mtime_ns for stage in stages]
     except FileNotFoundError:
