@@ -61,10 +61,9 @@ class Client(Connection):
         except ValueError:
             raise QueryLimitError(f"{self.url}: the answer broke off, as after a timeout.") from None
         try:
-            rows = [
-                {name: Term.from_json(term) for name, term in row.items()}
-                for row in results["results"]["bindings"]
-            ]
+            rows = list(results["results"]["bindings"])
+            for row in rows:  # in place, as a page of them takes many megabytes
+                row.update({name: Term.from_json(term) for name, term in row.items()})
         except (AttributeError, KeyError, TypeError, ValueError):
             raise InputError(
                 f"{self.url}: the answer is JSON, but not SPARQL results. {_ADDRESS_MEND}"

@@ -52,6 +52,7 @@ def is_web_address(url: str) -> bool:
 
 def root_cause(error: BaseException) -> BaseException:
     """The system's own fault, such as a refused connection, under the libraries' wrappers."""
-    while inner := error.__cause__ or error.__context__:
+    # urllib3 passes a broken connection on as its error's last argument.
+    while isinstance(inner := error.__cause__ or error.__context__ or (None, *error.args)[-1], BaseException):
         error = inner
     return error

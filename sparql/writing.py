@@ -37,8 +37,7 @@ class Updater(_Writer):
 
     def update(self, operations: Iterable[str]) -> None:
         """Run the operations in order. Not every store makes them one transaction."""
-        form = urlencode({"update": " ;\n".join(operations)})
-        self._request("POST", form, "application/x-www-form-urlencoded")
+        self._request("POST", " ;\n".join(operations), "application/sparql-update")
 
 
 class GraphStore(_Writer):

@@ -20,7 +20,7 @@ from kb_store.remote.scope import find_scope
 from kb_store.remote.triples import described, triples_by_key
 from sparql.client import Client
 from sparql.credentials import check_address
-from sparql.errors import DoserError, InputError, QueryLimitError
+from sparql.errors import InputError, QueryLimitError
 from sparql.terms import is_valid_iri
 
 _DUMP = re.compile(r"\.(nt|nq|ttl|trig|n3|rdf|owl|obo|jsonld|csv|tsv|xlsx|gz|bz2|xz|zip|7z)", re.I)
@@ -135,19 +135,15 @@ class _Reading:
             self.ledger.record(listing=listing, found=sorted(found))
 
     def _check(self, listing: Listing) -> None:
-        """Subjects that were deleted meanwhile are no loss, so a shortfall is counted again."""
-        url = self.endpoint.url
-        if listing.listed < listing.total and listing.listed < self.pager.count("?s", listing.pattern):
+        try:
+            self.pager.check_listed(listing.pattern, listing.listed, listing.total)
+        except QueryLimitError:
             self.ledger.forget(listing)
-            raise DoserError(
-                f"{url}: the server listed only {listing.listed:,} of its {listing.total:,} subjects. "
-                "It cuts answers without saying so, or its data is changing. Run the same command to list "
-                "them anew, or cut the source with --class or --graph."
-            )
+            raise
         if not listing.listed:
             raise InputError(
-                f"{url}: the endpoint has no triples about any IRI. Check the address, load the data, "
-                "or give the login that shows it."
+                f"{self.endpoint.url}: the endpoint has no triples about any IRI. Check the address, "
+                "load the data, or give the login that shows it."
             )
 
     def _of_valid(self, nodes: list[Node]) -> list[cut.Triple]:

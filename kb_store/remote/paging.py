@@ -14,6 +14,7 @@ from itertools import pairwise
 from kb_store.remote.scope import Scope
 from sparql.client import Client, Row, RowCapError
 from sparql.errors import InputError, QueryLimitError
+from sparql.terms import Term
 
 _MOST_ROWS = 20_000
 _MOST_NODES = 500
@@ -86,6 +87,24 @@ class Pager:
         if "n" not in rows[0] or not rows[0]["n"].value.isdecimal():
             raise self._off_the_point()
         return int(rows[0]["n"].value)
+
+    def subjects(self, pattern: str) -> Iterator[Term]:
+        """Yield every ?s that matches, or raise at the end."""
+        total = self.count("?s", pattern)
+        listed, key = 0, ""
+        while total and (rows := self.subjects_after(key, pattern)):
+            listed, key = listed + len(rows), rows[-1]["key"].value
+            while rows:  # so that two pages are never held at once
+                yield rows.pop()["s"]
+        self.check_listed(pattern, listed, total)
+
+    def check_listed(self, pattern: str, listed: int, total: int) -> None:
+        """Subjects that were deleted meanwhile are no loss, so a shortfall is counted again."""
+        if listed < total and listed < self.count("?s", pattern):
+            raise QueryLimitError(
+                f"{self.url}: the server listed only {listed:,} of its {total:,} subjects. "
+                "It cuts answers without saying so, or its data is changing."
+            )
 
     def subjects_after(self, key: str, pattern: str) -> list[Row]:
         """Return the next rows of ?s and ?key, by key. Only an empty page is the end."""

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from urllib.parse import parse_qs, urlsplit
 
-from kb_store.remote.scope import Scope, find_scope
+from kb_store.remote.scope import Scope, runs_virtuoso
 from linker.enrichment.defaults import PROTOCOLS
 from sparql.client import Client
 from sparql.errors import InputError, QueryLimitError
@@ -45,7 +45,7 @@ def first_to_answer(urls: list[str], held: ExitStack) -> tuple[Client, Scope]:
     for url in urls:
         client = held.enter_context(Client(url))
         try:
-            return client, find_scope(client, ())
+            return client, Scope(runs_virtuoso(client))
         except (InputError, QueryLimitError) as refusal:
             refusals.append(refusal)
     raise InputError(

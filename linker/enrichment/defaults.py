@@ -4,5 +4,5 @@ FORMS = ("compact", "nif", "both")
 PROTOCOLS = ("update", "graph-store")
 GRAPH = "urn:doser:links"
 PREDICATE = "http://schema.org/mentions"
-MIN_CONFIDENCE = 0.8
-"""A wrong triple in somebody's store costs more than a missing one. docs/enrichment.md has the figures."""
+MIN_CONFIDENCE = 0.6
+"""The best F0.5, as a wrong triple in somebody's store costs more than a missing one: docs/enrichment.md."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -14,10 +14,10 @@ from linker.api import Linker, LinkOptions
 from linker.building.manifest import Manifest
 from linker.documents.model import Document
 from linker.documents.naming import digest
-from linker.enrichment.keys import is_text_key, text_key
 from linker.enrichment.ledger import Ledger
 from linker.enrichment.records import list_stored
 from linker.enrichment.report import Report
+from linker.enrichment.vocabulary import is_text_key, text_key
 from sparql.errors import NotFoundError
 
 _LEAST_LIKENESS = 0.4
@@ -117,11 +117,14 @@ class InPlace:
         by_digest = {each.digest or _digest(self._text(key)): key for key, each in known.items()}
         keys = {text: key for text in texts if (key := by_digest.get(_digest(text)))}
         taken = set(keys.values())
-        free = [
-            key for key in sorted(stored - taken) if known[key].gone or known[key].job in (None, self.job)
-        ]
+        # Another job's text may still be in use, so its key is taken only for the sake of its corrections.
+        free = (
+            key
+            for key in sorted(stored - taken)
+            if known[key].gone or known[key].job in (None, self.job) or not self._is_uncorrected(key)
+        )
         new = [text for text in texts if text not in keys]
-        old = {key: _words(self._text(key)) for key in free[:_MOST_COMPARED]} if new else {}
+        old = {key: _words(self._text(key)) for key in islice(free, _MOST_COMPARED)} if new else {}
         likenesses = [
             (Indel.normalized_similarity(_words(text), words), text, key)
             for text in new[:_MOST_COMPARED]

@@ -42,7 +42,7 @@ class Mirror:
                 f"{graph} holds {found.foreign:,} triples that DoSeR did not write, and is left as it is. "
                 "Give --graph the IRI of a new graph, or move those triples."
             )
-        if found.foreign and found.runs and not self.sender.can_retract:
+        if found.foreign and (found.runs or found.records) and not self.sender.can_retract:
             raise InputError(
                 f"{graph} holds {found.foreign:,} triples that DoSeR did not write, and a graph store can "
                 "only delete it whole. Give --to the store's address for SPARQL Update."
@@ -129,11 +129,12 @@ class Mirror:
         return changed
 
     def _is_ours(self, found: Findings) -> bool:
-        return all(map(self.ledger.knows, found.runs))
+        """Records without a run were copied here from another graph."""
+        return all(map(self.ledger.knows, found.runs)) if found.runs else not found.records
 
     def _not_ours(self) -> InputError:
         return InputError(
-            f"{self.sender.url}: the graph <{self.report.graph}> was last written from another linker, or "
-            "another copy of this one, and its links would be lost. Give this linker its own --graph, or "
-            "give --take-over to replace them."
+            f"{self.sender.url}: the links in <{self.report.graph}> came from another linker, another copy "
+            "of this one or another graph, and would be lost. Give this linker its own --graph, or give "
+            "--take-over to replace them."
         )

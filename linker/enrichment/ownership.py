@@ -13,7 +13,7 @@ from linker.documents.vocabulary import TYPE
 from linker.enrichment import vocabulary as e
 
 _IS_OWN = " || ".join(f'STRSTARTS(STR(?p), "{namespace}")' for namespace in e.OWN_NAMESPACES)
-RECORDS = f'?s {TYPE} {e.ACTIVITY} FILTER(STRSTARTS(STR(?s), "urn:doser:record:"))'
+RECORDS = f'?s {TYPE} {e.ACTIVITY} FILTER(STRSTARTS(STR(?s), "{e.RECORD_NAMESPACE}"))'
 _PARTS = (
     (
         "?x",

@@ -1,10 +1,12 @@
 """The records that a graph should hold: one for each resource that has links to write."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from itertools import groupby
 from operator import itemgetter
@@ -14,13 +16,17 @@ from pyoxigraph import Literal, NamedNode, Triple
 from kb_store.progress import Progress
 from linker.documents.naming import digest
 from linker.documents.rdf_parsing import subject_of
+from linker.documents.tables.rdf_writing import TABLE_NAMESPACE
 from linker.documents.vocabulary import XSD
 from linker.enrichment import vocabulary as e
-from linker.enrichment.keys import resource_of
 from linker.enrichment.ledger import Ledger
 from linker.enrichment.statements import Wording
 from linker.stored import StoredResults
+from linker.stored.model import StoredDocument, StoredText
 from sparql.errors import NotFoundError
+
+ROWS_PER_RECORD = 100
+_CELL_ROW = re.compile(rb"<[^#>]*#cell=([0-9]+),")
 
 
 @dataclass
@@ -28,8 +34,7 @@ class Record:
     """Its documents are read only if its triples are asked for."""
 
     resource: str
-    keys: list[str]
-    results: StoredResults
+    documents: Callable[[], list[StoredDocument]]
     wording: Wording
     known_digest: str | None = None
 
@@ -39,11 +44,7 @@ class Record:
 
     @cached_property
     def _own_and_plain(self) -> tuple[list[Triple], list[Triple]]:
-        documents = []
-        for key in self.keys:
-            with suppress(NotFoundError):  # deleted since it was listed
-                documents.append(self.results.get(key))
-        return self.wording.triples(self.resource, documents)
+        return self.wording.triples(self.resource, self.documents())
 
     @property
     def triples(self) -> list[Triple]:
@@ -78,7 +79,7 @@ class Record:
 
 def list_stored(results: StoredResults, ledger: Ledger) -> None:
     ledger.db.execute("DELETE FROM stored")
-    rows = ((resource_of(entry.key), entry.key, entry.stamp) for entry in results.entries())
+    rows = ((e.resource_of(entry.key), entry.key, entry.stamp) for entry in results.entries())
     ledger.db.executemany("INSERT OR REPLACE INTO stored VALUES (?, ?, ?)", rows)
 
 
@@ -102,15 +103,44 @@ class Records:
         rows = self._db.execute("SELECT resource, key, stamp FROM stored ORDER BY resource, key")
         for done, (resource, group) in enumerate(groupby(rows, itemgetter(0))):
             progress(step, done, total)
-            if (record := self._record(resource, list(group))).digest:
-                yield record
+            yield from (record for record in self._records(resource, list(group)) if record.digest)
 
-    def _record(self, resource: str, rows: list[tuple[str, str, str]]) -> Record:
-        record = Record(resource, [key for _, key, _ in rows], self._results, self._wording)
+    def _records(self, resource: str, rows: list[tuple[str, str, str]]) -> Iterator[Record]:
+        documents = partial(self._documents, [key for _, key, _ in rows])
+        if resource.startswith(TABLE_NAMESPACE) and "#" not in resource:
+            for table in documents():
+                for name, block in _blocks(table, self._wording):
+                    yield Record(name, [block].copy, self._wording)
+            return
+        record = Record(resource, documents, self._wording)
         row = (self._job, record.node.value, digest(f"{self._settings} {rows}".encode()))
         known = self._db.execute("SELECT digest FROM records WHERE (job, record, inputs) = (?, ?, ?)", row)
         if found := known.fetchone():
             record.known_digest = found[0]
         else:
             self._db.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", (*row, record.digest))
-        return record
+        yield record
+
+    def _documents(self, keys: list[str]) -> list[StoredDocument]:
+        found = []
+        for key in keys:
+            with suppress(NotFoundError):  # deleted since it was listed
+                found.append(self._results.get(key))
+        return found
+
+
+def _blocks(table: StoredDocument, wording: Wording) -> Iterator[tuple[str, StoredDocument]]:
+    """Cut a table by rows, so that a correction resends little, and no retraction is too large."""
+    cells: dict[int, list[StoredText]] = defaultdict(list)
+    for text in table.texts:
+        cells[text.cell[0] // ROWS_PER_RECORD if text.cell else 0].append(text)
+    linked = [n for n, texts in cells.items() if any(wording.keeps(link) for t in texts for link in t.links)]
+    lines: dict[int, list[bytes]] = defaultdict(list)
+    for part in table.parts if linked and wording.form != "compact" else ():
+        for line in part.splitlines(keepends=True):
+            row = _CELL_ROW.match(line)  # what is said of the table and its columns has none
+            lines[(int(row[1]) - 1) // ROWS_PER_RECORD if row else linked[0]].append(line)
+    for number in linked:
+        rows = f"{number * ROWS_PER_RECORD + 1}-{(number + 1) * ROWS_PER_RECORD}"
+        block = replace(table, texts=tuple(cells[number]), parts=(b"".join(lines.pop(number, ())),))
+        yield f"{table.key}#row={rows}", block

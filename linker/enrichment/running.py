@@ -80,6 +80,7 @@ def enrich(
     with ExitStack() as held:
         linker = held.enter_context(stand_in(linker)) if dry_run else linker.latest()
         ledger = held.enter_context(opened_ledger(linker.directory))
+        held.enter_context(linker.results.kept_open())
         conduct = (ledger, report, progress, take_over, dry_run, preview)
         target: Mirror | LinkFile
         if is_remote:

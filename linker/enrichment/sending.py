@@ -16,6 +16,7 @@ from sparql.writing import GraphStore, Updater, triple_text
 MOST_TRIPLES = 1000
 _MOST_BYTES = 300_000
 _MOST_RETRACTIONS = 200
+_MOST_RETRACTED_TRIPLES = 10_000
 
 
 class Sender:
@@ -30,7 +31,7 @@ class Sender:
         self._run = NamedNode(uuid.uuid4().urn)
         self._run_line = triple_text(Triple(graph, e.LAST_RUN, self._run))
         self._own_runs: frozenset[str] = frozenset()
-        self._retracted: list[str] = []
+        self._retracted: dict[str, int] = {}
         self._lines: list[str] = []
         self._bytes = 0
 
@@ -55,8 +56,12 @@ class Sender:
             )
 
     def retract(self, record: str) -> None:
-        self._retracted.append(record)
-        if len(self._retracted) >= _MOST_RETRACTIONS:
+        (triples,) = self._ledger.db.execute("SELECT triples FROM held WHERE record = ?", [record]).fetchone()
+        self._retracted[record] = triples or MOST_TRIPLES  # an unfinished record does not tell its size
+        if (
+            len(self._retracted) >= _MOST_RETRACTIONS
+            or sum(self._retracted.values()) >= _MOST_RETRACTED_TRIPLES
+        ):
             self.flush()
 
     def add(self, triples: Iterable[Triple]) -> None:
@@ -74,10 +79,9 @@ class Sender:
         if isinstance(self._writer, GraphStore):
             self._writer.add(self._lines)
         else:
-            deletions = retraction(self._graph, self._retracted) if self._retracted else []
+            deletions = retraction(self._graph, list(self._retracted)) if self._retracted else []
             self._writer.update(deletions + ([self._insertion(self._lines)] if self._lines else []))
-        self._retracted, self._lines, self._bytes = [], [], 0
-        self._ledger.db.commit()
+        self._retracted, self._lines, self._bytes = {}, [], 0
 
     def leave(self) -> None:
         """Remove the last of our triples. From a graph store, that is the whole graph."""
@@ -87,7 +91,7 @@ class Sender:
             self._writer.update([self._without_runs()])
 
     def _check_turn(self) -> None:
-        if self._surveyor.runs() != self._own_runs:
+        if self._surveyor.runs_beside(self._run) != len(self._own_runs):
             raise BusyError(
                 f"{self.url}: another run has begun to write to {self._graph}, or the graph was cleared, so "
                 "this one stopped. Give each linker its own --graph, and run again."

@@ -9,15 +9,13 @@ from pyoxigraph import NamedNode
 
 from kb_store.progress import Progress
 from kb_store.remote.paging import Pager, Question, digest
-from kb_store.remote.scope import Scope, find_scope
+from kb_store.remote.scope import find_scope, link_graphs
 from linker.enrichment import vocabulary as e
-from linker.enrichment.keys import is_text_key
 from linker.enrichment.ledger import Ledger
-from linker.enrichment.listing import subjects
 from linker.enrichment.report import Report
 from linker.enrichment.selecting import Selection
 from sparql.client import Client, Row
-from sparql.errors import InputError, QueryError, QueryLimitError
+from sparql.errors import InputError, QueryLimitError
 from sparql.terms import is_valid_iri
 
 _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -54,36 +52,32 @@ class Source:
 
     def _pager_and_pattern(self, client: Client) -> tuple[Pager, Callable[[str], str]]:
         scope = find_scope(client, tuple(graph.value for graph in self.graphs))
-        ours = _link_graphs(Pager(client, Scope(scope.is_virtuoso)))
+        ours = link_graphs(client)
         if own := set(ours) & set(map(str, self.graphs)):
             raise InputError(
                 f"The graph {min(own)} holds DoSeR's links. Give --from-graph one with your texts."
             )
-        if selection := self.selection:
-            scope = replace(scope, dataset=f"{scope.dataset} {selection.dataset}".strip())
-        # On Virtuoso and some others, the default graph holds all graphs, and so our own output.
-        if scope.is_virtuoso and not scope.dataset:
-            scope = replace(scope, dataset=" ".join(f"NOT FROM {g} NOT FROM NAMED {g}" for g in ours))
-        not_ours = "".join(
-            f" FILTER NOT EXISTS {{ GRAPH {graph} {{ ?record {e.DESCRIBES} ?s }} }}"
-            for graph in (() if scope.is_virtuoso else ours)
-        )
-
-        def pattern(nodes: str) -> str:
-            if selection:
-                return selection.pattern(nodes) + not_ours
-            places = (scope.anywhere(f"{nodes} ?s {predicate} ?text") for predicate in self.predicates)
-            return " UNION ".join(places) + not_ours
-
-        return Pager(client, scope), pattern
+        if not (selection := self.selection):
+            return Pager(client, scope), lambda nodes: " UNION ".join(
+                scope.anywhere(f"{nodes} ?s {predicate} ?text") for predicate in self.predicates
+            )
+        # A SELECT chooses its own graphs, and so may come upon our output.
+        dataset, not_ours = f"{scope.dataset} {selection.dataset}".strip(), ""
+        if scope.is_virtuoso:
+            dataset = dataset or " ".join(f"NOT FROM {g} NOT FROM NAMED {g}" for g in ours)
+        else:
+            not_ours = "".join(f" FILTER NOT EXISTS {{ GRAPH {g} {{ ?r {e.DESCRIBES} ?s }} }}" for g in ours)
+        return Pager(
+            client, replace(scope, dataset=dataset)
+        ), lambda nodes: selection.pattern(nodes) + not_ours
 
     def _list(self, pager: Pager, pattern: str, ledger: Ledger, report: Report) -> int:
         texts = f"{pattern} FILTER(isLiteral(?text))"
         report.resources_skipped = pager.count("?s", f"{texts} FILTER(!isIRI(?s))")
-        for term in subjects(pager, f"{texts} FILTER(isIRI(?s))"):
+        for term in pager.subjects(f"{texts} FILTER(isIRI(?s))"):
             if not is_valid_iri(term.text):
                 report.resources_skipped += 1
-            elif not is_text_key(term.value):
+            elif not (e.is_text_key(term.value) or term.value.startswith(e.RECORD_NAMESPACE)):
                 ledger.db.execute("INSERT OR IGNORE INTO listed VALUES (?)", [term.value])
         (total,) = ledger.db.execute("SELECT count(*) FROM listed").fetchone()
         if not total:
@@ -111,14 +105,6 @@ class _PrefixingClient(Client):
 
     def select(self, query: str) -> list[Row]:
         return super().select(self._prologue + query)
-
-
-def _link_graphs(pager: Pager) -> list[str]:
-    try:
-        found = subjects(pager, f"GRAPH ?s {{ ?s {e.LAST_RUN} ?run }}")
-        return [graph.text for graph in found if is_valid_iri(graph.text)]
-    except QueryError:  # a store of triples refuses GRAPH
-        return []
 
 
 def _usable(batch: dict[str, list[str]], report: Report) -> Iterator[tuple[str, list[str]]]:

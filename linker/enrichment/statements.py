@@ -11,7 +11,6 @@ from linker.documents.nif_origin import Node
 from linker.documents.rdf_parsing import rename_nodes, subject_of
 from linker.enrichment import vocabulary as e
 from linker.enrichment.defaults import FORMS
-from linker.enrichment.keys import is_text_key
 from linker.stored.model import StoredDocument, StoredLink
 from sparql.errors import InputError
 
@@ -36,6 +35,9 @@ class Wording:
         """The activity that wrote what the graph says about a resource."""
         return self._minted("record", resource)
 
+    def keeps(self, link: StoredLink) -> bool:
+        return link.entity is not None and link.confidence >= self.min_confidence
+
     def triples(
         self, resource: str, documents: Sequence[StoredDocument]
     ) -> tuple[list[Triple], list[Triple]]:
@@ -58,7 +60,7 @@ class Wording:
         for text in (text for document in documents for text in document.texts):
             subject = entity_node(text.context) if text.cell else resource
             for link in text.links:
-                if link.entity is not None and link.confidence >= self.min_confidence:
+                if link.entity and self.keeps(link):
                     found.setdefault(Triple(subject, self.predicate, entity_node(link.entity)), []).append(
                         link
                     )
@@ -94,7 +96,7 @@ class Wording:
             and not (triple.subject in unfit and triple.predicate in _OF_A_LINK)
         ]
         kept += [Triple(node, e.WAS_GENERATED_BY, record) for node in links - unfit]
-        if is_text_key(document.key):
+        if e.is_text_key(document.key):
             kept.append(Triple(entity_node(document.texts[0].context), e.SOURCE_URL, resource))
 
         def named(node: Node) -> Node:

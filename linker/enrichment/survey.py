@@ -13,7 +13,6 @@ from kb_store.remote.scope import Scope
 from linker.enrichment import ownership
 from linker.enrichment import vocabulary as e
 from linker.enrichment.ledger import Ledger
-from linker.enrichment.listing import subjects
 from sparql.client import Client, Row
 from sparql.errors import QueryLimitError
 from sparql.terms import is_valid_iri
@@ -26,6 +25,7 @@ class Findings:
     """The records themselves are in the ledger's table `held`; one that is not whole has no digest there."""
 
     runs: frozenset[str]
+    records: int
     foreign: int = 0
     """Triples that no record accounts for."""
     surplus: int = 0
@@ -38,30 +38,37 @@ class Surveyor:
         self, client: Client, scope: Scope, graph: NamedNode, ledger: Ledger, progress: Progress
     ) -> None:
         self.url = client.url
-        self._client, self._pager = client, Pager(client, Scope(scope.is_virtuoso))
+        self._client, self._pager = client, Pager(client, scope)
         self._graph, self._db, self._progress = graph, ledger.db, progress
+        self._last_whole: tuple[frozenset[str], int] | None = None
 
     def runs(self) -> frozenset[str]:
         """Return the last run that wrote to the graph; from a graph store, all since it was last emptied."""
         pattern = self._within(f"{self._graph} {e.LAST_RUN} ?s")
-        return frozenset(run.value for run in subjects(self._pager, pattern))
+        return frozenset(run.value for run in self._pager.subjects(pattern))
+
+    def runs_beside(self, run: NamedNode) -> int:
+        """Count the runs in one query. If this one is not among them, return 0."""
+        return self._pager.count("?s", self._within(f"{self._graph} {e.LAST_RUN} {run}, ?s"))
 
     def survey(self, *, thoroughly: bool = False) -> Findings:
         """If the number of triples is as the seals say, that is taken as proof, unless `thoroughly`."""
         self._progress("Looking at the graph")
         runs, triples = self.runs(), self._triples()
+        if (runs, triples) == self._last_whole:
+            return Findings(runs, self._records())
+        self._last_whole = None
         self._list_records()
         (sealed,) = self._db.execute("SELECT coalesce(sum(triples), 0) FROM held").fetchone()
         unsealed = self._broken()
         if triples == len(runs) + sealed and not unsealed and not thoroughly:
-            return Findings(runs)
+            self._last_whole = runs, triples
+            return Findings(runs, self._records())
         self._progress("Checking the graph's records")
         pattern = ownership.owned(self._graph, self._within(ownership.RECORDS))
         ours = self._pager.count("?subject ?p ?o", f"{{ {pattern} }} BIND(COALESCE(?x, ?s) AS ?subject)")
-        if ours != sealed or unsealed:
-            self._recount()
-        surplus = 0 if unsealed else max(ours - sealed, 0)
-        return Findings(runs, max(triples - len(runs) - ours, 0), surplus, self._broken())
+        surplus = self._recount() if ours != sealed or unsealed else 0
+        return Findings(runs, self._records(), max(triples - len(runs) - ours, 0), surplus, self._broken())
 
     def _triples(self) -> int:
         rows = self._client.select(f"SELECT (COUNT(*) AS ?n) WHERE {{ {self._within('?s ?p ?o')} }}")
@@ -71,7 +78,7 @@ class Surveyor:
 
     def _list_records(self) -> None:
         self._db.execute("DELETE FROM held")
-        found = subjects(self._pager, self._within(ownership.RECORDS))
+        found = self._pager.subjects(self._within(ownership.RECORDS))
         self._db.executemany(
             "INSERT OR IGNORE INTO held (record) VALUES (?)",
             ([term.value] for term in found if is_valid_iri(term.text)),
@@ -89,17 +96,22 @@ class Surveyor:
                     (rows[0]["resource"].value, seal[1], int(seal[2]), record),
                 )
 
-    def _recount(self) -> None:
+    def _recount(self) -> int:
+        """Mark the records that have other triples than their seals say, and return the surplus."""
+
         def counts(nodes: str) -> str:
             triples = f"SELECT DISTINCT ?s ?x ?p ?o WHERE {{ {ownership.owned(self._graph, nodes)} }}"
             return f"{{ SELECT ?s (COUNT(*) AS ?n) WHERE {{ {triples} }} GROUP BY ?s }}"
 
         question = Question("?s ?n", counts, lambda _: "BIND(MD5(STR(?s)) AS ?key)")
+        surplus = 0
         for record, rows in self._about_each_record(question):
             count = int(rows[0]["n"].value) if rows else 0
-            self._db.execute(
-                "UPDATE held SET digest = NULL WHERE record = ? AND triples != ?", (record, count)
-            )
+            (sealed,) = self._db.execute("SELECT triples FROM held WHERE record = ?", [record]).fetchone()
+            if sealed not in (None, count):
+                self._db.execute("UPDATE held SET digest = NULL WHERE record = ?", [record])
+                surplus += max(count - sealed, 0)
+        return surplus
 
     def _about_each_record(self, question: Question) -> Iterator[tuple[str, list[Row]]]:
         records = self._db.execute("SELECT record FROM held ORDER BY record")
@@ -108,6 +120,9 @@ class Surveyor:
                 for row in answer:
                     batch[row["s"].value].append(row)
             yield from batch.items()
+
+    def _records(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM held").fetchone()[0])
 
     def _broken(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM held WHERE digest IS NULL").fetchone()[0])

@@ -19,7 +19,13 @@ from pyoxigraph import CanonicalizationAlgorithm, Dataset, QueryResultsFormat, R
 
 from kb_store.progress import silent
 from kb_store.remote.downloading import Endpoint, download
+from linker import Document, Linker
+from sparql.client import Client
+from sparql.writing import Updater
 
+KB = "http://example.org/kb/"
+ID = "http://shop.example/id/"
+LINKS = "urn:doser:links"
 VIRTUOSO_SETTINGS = """[Database]
 DatabaseFile=v.db
 [Parameters]
@@ -160,6 +166,68 @@ def virtuoso(running_virtuoso):
 def triple_store(request):
     """Each real server in turn, empty. It has `url`, and `load(turtle, graph=None)`."""
     return request.getfixturevalue(request.param)
+
+
+@dataclass
+class Site:
+    server: object
+    to: str
+    graph_store: str
+
+    def update(self, operation):
+        with Updater(self.to) as updater:
+            updater.update([operation])
+
+    def rows(self, variables, pattern, graph=LINKS):
+        """By pages, for the row cap."""
+        query = f"SELECT {variables} {{ GRAPH <{graph}> {{ {pattern} }} }} ORDER BY {variables}"
+        rows = []
+        with Client(self.server.url) as client:
+            while page := client.select(f"{query} LIMIT 9 OFFSET {len(rows)}"):
+                rows += [tuple(row[name[1:]].value for name in variables.split()) for row in page]
+        return set(rows)
+
+    def mentions(self):
+        found = self.rows("?s ?o", "?s <http://schema.org/mentions> ?o")
+        return {(s.removeprefix(ID), o.removeprefix(KB)) for s, o in found}
+
+    def triples(self, graph=LINKS):
+        return self.rows("?s ?p ?o", "?s ?p ?o", graph)
+
+
+@pytest.fixture
+def site_of(monkeypatch):
+    def make(server):
+        if isinstance(server, Oxigraph):
+            return Site(server, f"{server.root}/update", f"{server.root}/store")
+        for name, value in {"URL": server.root, "USER": "dba", "PASSWORD": "dba"}.items():
+            monkeypatch.setenv(f"DOSER_LOGIN_{name}", value)
+        server.graphs.add(LINKS)
+        return Site(server, server.login_url, f"{server.root}/sparql-graph-crud-auth")
+
+    return make
+
+
+@pytest.fixture
+def site(triple_store, site_of):
+    """Each real server in turn, as a store to enrich."""
+    return site_of(triple_store)
+
+
+@pytest.fixture
+def linker(sample_dir, tmp_path):
+    return Linker.open(
+        shutil.copytree(sample_dir, tmp_path / "own", ignore=shutil.ignore_patterns("results"))
+    )
+
+
+@pytest.fixture
+def store(linker):
+    def add(**texts):
+        documents = [Document(text, id=ID + name) for name, text in texts.items()]
+        return [receipt.key for receipt in linker.results.add(list(linker.link_all(documents)))]
+
+    return add
 
 
 @dataclass

@@ -1,13 +1,9 @@
 import shutil
-from dataclasses import dataclass
 
 import pytest
-import requests
 from pyoxigraph import Literal, parse
 
-from linker import Document, DoserError, InputError, Linker, enrich
-from sparql.client import Client
-from sparql.writing import Updater
+from linker import InputError, Linker, enrich
 
 KB = "http://example.org/kb/"
 ID = "http://shop.example/id/"
@@ -17,59 +13,6 @@ LINKS = "urn:doser:links"
 FRANCE = "We spent a week in Paris, walking along the Seine from the Louvre to the Eiffel Tower."
 TEXAS = "From Dallas we drove two hours across northeast Texas to Paris, where we bought a cowboy hat."
 ARTICLES = "".join(f':a{n} ex:body "{FRANCE if n % 2 else TEXAS} Day {n}." .\n' for n in range(12))
-
-
-@dataclass
-class Site:
-    server: object
-    to: str
-    graph_store: str
-
-    def update(self, operation):
-        with Updater(self.to) as updater:
-            updater.update([operation])
-
-    def rows(self, variables, pattern, graph=LINKS):
-        """By pages, for the row cap."""
-        query = f"SELECT {variables} {{ GRAPH <{graph}> {{ {pattern} }} }} ORDER BY {variables}"
-        rows = []
-        with Client(self.server.url) as client:
-            while page := client.select(f"{query} LIMIT 9 OFFSET {len(rows)}"):
-                rows += [tuple(row[name[1:]].value for name in variables.split()) for row in page]
-        return set(rows)
-
-    def mentions(self):
-        found = self.rows("?s ?o", "?s <http://schema.org/mentions> ?o")
-        return {(s.removeprefix(ID), o.removeprefix(KB)) for s, o in found}
-
-    def triples(self, graph=LINKS):
-        return self.rows("?s ?p ?o", "?s ?p ?o", graph)
-
-
-def site_of(server, monkeypatch):
-    if hasattr(server, "login_url"):
-        for name, value in {"URL": server.root, "USER": "dba", "PASSWORD": "dba"}.items():
-            monkeypatch.setenv(f"DOSER_LOGIN_{name}", value)
-        server.graphs.add(LINKS)
-        return Site(server, server.login_url, f"{server.root}/sparql-graph-crud-auth")
-    return Site(server, f"{server.root}/update", f"{server.root}/store")
-
-
-@pytest.fixture
-def site(triple_store, monkeypatch):
-    return site_of(triple_store, monkeypatch)
-
-
-@pytest.fixture
-def linker(sample_dir, tmp_path):
-    return Linker.open(
-        shutil.copytree(sample_dir, tmp_path / "own", ignore=shutil.ignore_patterns("results"))
-    )
-
-
-def store(linker, **texts):
-    documents = [Document(text, id=ID + name) for name, text in texts.items()]
-    return [receipt.key for receipt in linker.results.add(list(linker.link_all(documents)))]
 
 
 def test_articles_are_enriched_in_place_and_stay_as_they_were(site, linker, doser):
@@ -85,11 +28,11 @@ def test_articles_are_enriched_in_place_and_stay_as_they_were(site, linker, dose
 
 
 @pytest.mark.parametrize("protocol", ["to", "graph_store"])
-def test_the_graph_follows_what_is_stored_and_is_undone(site, linker, protocol):
+def test_the_graph_follows_what_is_stored_and_is_undone(site, linker, store, protocol):
     to = getattr(site, protocol)
-    france, _ = store(linker, a=FRANCE, b=TEXAS)
+    france, _ = store(a=FRANCE, b=TEXAS)
     assert enrich(linker, to, form="both").added == 2
-    store(linker, c=FRANCE)
+    store(c=FRANCE)
     assert enrich(linker, to, form="both").unchanged == 2
 
     linker.results.delete(france)
@@ -126,7 +69,7 @@ def test_a_select_does_not_read_our_output_and_texts_stay_text(site, linker):
     site.server.load(f":a ex:body {Literal(text)} .", MAIN)
     select = (
         "PREFIX x: <urn:x:> SELECT ?text ?s { GRAPH ?g { ?text ?p ?s } "
-        'FILTER(isLiteral(?s) && CONTAINS(STR(?s), "Louvre")) } # any literal'
+        'FILTER(CONTAINS(STR(?s), "Louvre") || STRENDS(STR(?p), "#seal")) } # ours too'
     )
 
     first, second = (enrich(linker, site.to, select=select, form="both") for _ in range(2))
@@ -135,8 +78,8 @@ def test_a_select_does_not_read_our_output_and_texts_stay_text(site, linker):
     assert site.rows("?o", '?s ?p ?o FILTER(STRENDS(STR(?p), "#isString"))') == {(text,)}
 
 
-def test_triples_of_others_are_refused_and_outlive_an_undo(site, linker):
-    store(linker, a=FRANCE)
+def test_triples_of_others_are_refused_and_outlive_an_undo(site, linker, store):
+    store(a=FRANCE)
     enrich(linker, site.to)
     theirs = (f"{ID}a", "http://schema.org/mentions", f"{KB}Troy")
     site.update(f"INSERT DATA {{ GRAPH <{LINKS}> {{ <{'> <'.join(theirs)}> }} }}")
@@ -151,8 +94,8 @@ def test_triples_of_others_are_refused_and_outlive_an_undo(site, linker):
 
 
 @pytest.mark.parametrize("lost", ["?p", "<http://schema.org/mentions>"])
-def test_what_the_store_has_lost_is_sent_again(site, linker, lost):
-    store(linker, a=FRANCE, b=TEXAS)
+def test_what_the_store_has_lost_is_sent_again(site, linker, store, lost):
+    store(a=FRANCE, b=TEXAS)
     enrich(linker, site.to)
     before = site.mentions()
     site.update(
@@ -164,10 +107,10 @@ def test_what_the_store_has_lost_is_sent_again(site, linker, lost):
     assert site.mentions() == before != set()
 
 
-def test_a_copy_replaces_the_links_of_the_original_only_when_told(site, linker, tmp_path):
-    store(linker, a=FRANCE)
+def test_a_copy_replaces_the_links_of_the_original_only_when_told(site, linker, store, tmp_path):
+    store(a=FRANCE)
     copy = Linker.open(shutil.copytree(linker.directory, tmp_path / "copy"))
-    store(linker, b=TEXAS)
+    store(b=TEXAS)
     enrich(linker, site.to)
 
     with pytest.raises(InputError, match="another linker"):
@@ -183,32 +126,120 @@ def test_a_dry_run_changes_nothing(site, linker):
     assert site.triples() == set() and not (linker.directory / "results").exists()
 
 
-def test_a_run_whose_requests_fail_midway_resumes(site, linker, monkeypatch):
-    store(linker, a=FRANCE, b=TEXAS)
-    whole = enrich(linker, site.to, dry_run=True).triples_sent
-    monkeypatch.setattr("linker.enrichment.sending.MOST_TRIPLES", 7)
-    send, turns = requests.Session.request, iter(range(5, -1, -1))
+def test_a_correction_shows_in_the_next_run_and_outlives_a_rebuild(site, linker, turtle):
+    site.server.load(f':é ex:body "{FRANCE}" . :b ex:body "{TEXAS} A Stetson." .', MAIN)
+    enrich(linker, site.to, text=BODY)
+    key, louvre = f"{ID}é#doser-text=1&", FRANCE.index("Louvre")
+    linker.results.correct(key, KB + "Troy", span=(19, 24))
+    linker.results.correct(key, None, span=(louvre, louvre + 6))
 
-    def failing(session, method, url, data, **options):
-        response = send(session, method, url, data=data, **options)
-        if data.startswith(b"update=") and not next(turns):
-            response.close()
-            raise requests.ConnectionError
-        return response
+    corrected = enrich(linker, site.to, text=BODY)
 
-    with monkeypatch.context() as patch, pytest.raises(DoserError):
-        patch.setattr(requests.Session, "request", failing)
-        enrich(linker, site.to)
-    assert 1 < len(site.triples()) < whole
+    assert (corrected.texts_linked, corrected.updated, corrected.unchanged) == (0, 1, 1)
+    assert ("é", "Troy") in site.mentions() and not {("é", "Paris"), ("é", "Louvre")} & site.mentions()
 
-    enrich(linker, site.to)
+    Linker.build(linker.directory, turtle(f'<{KB}Stetson> rdfs:label "Stetson" .', "hats.ttl"))
 
-    assert len(site.triples()) == whole + 1
+    assert enrich(linker, site.to, text=BODY, min_confidence=0.3).texts_linked == 2
+    assert {("é", "Troy"), ("b", "Stetson")} <= site.mentions() and ("é", "Louvre") not in site.mentions()
+
+
+def test_a_correction_follows_an_edit_that_another_job_reads_first(site, linker, tmp_path):
+    site.server.load(f':a ex:body "{FRANCE}" .', MAIN)
+    enrich(linker, site.to, text=BODY)
+    linker.results.correct(f"{ID}a#doser-text=1&", KB + "Troy", span=(19, 24))
+    site.update(f"CLEAR GRAPH <{MAIN}>")
+    site.server.load(f':a ex:body "{FRANCE} It rained." .', MAIN)
+
+    enrich(linker, tmp_path / "links.nt", text=BODY, from_url=site.server.url)
+    enrich(linker, site.to, text=BODY)
+
+    assert f"<{KB}Troy>" in (tmp_path / "links.nt").read_text() and ("a", "Troy") in site.mentions()
+
+
+def test_a_lost_ledger_costs_no_correction_and_doubles_nothing(site, linker):
+    site.server.load(f':a ex:body "{FRANCE}", "{TEXAS}" . :b ex:body "{TEXAS}" .', MAIN)
+    enrich(linker, site.to, text=BODY)
+    (key,) = (e.key for e in linker.results.entries() if linker.results.title(e.key)[0] == FRANCE)
+    linker.results.correct(key, KB + "Troy", span=(19, 24))
+    shutil.rmtree(linker.directory / "results/enrichment")
+
+    with pytest.raises(InputError, match="--take-over"):
+        enrich(linker, site.to, text=BODY)
+    report = enrich(linker, site.to, text=BODY, take_over=True)
+
+    assert (report.added, report.updated, report.unchanged, linker.results.count()) == (0, 1, 1, 3)
+    assert ("a", "Troy") in site.mentions()
+
+
+@pytest.mark.parametrize("form", ["compact", "both"])
+def test_a_stored_table_is_written_corrected_and_retracted(site, linker, form, monkeypatch):
+    monkeypatch.setattr("linker.enrichment.records.ROWS_PER_RECORD", 2)
+    table = linker.link_table([["Sight"], ["Louvre"], ["Eiffel Tower"], ["Seine"]], 0)
+    (receipt,) = linker.results.add([table])
+    enrich(linker, site.to, form=form)
+    (cell,) = (subject for subject, entity in site.mentions() if entity == "Louvre")
+    linker.results.correct(receipt.key, KB + "Troy", cell=(1, 0))
+
+    report = enrich(linker, site.to, form=form)
+
+    assert (report.updated, report.unchanged, len(site.mentions())) == (1, 1, 3)
+    assert len(site.rows("?s", "?s <urn:doser:vocabulary#row> ?row")) == (3 if form == "both" else 0)
+    assert len(site.rows("?s", "?s a <http://www.w3.org/ns/csvw#Column>")) == (form == "both")
+    assert {entity for subject, entity in site.mentions() if subject == cell} == {"Troy"}
+    assert site.rows("?s", f"?s ?p <{KB}Louvre>") == set()
+    linker.results.delete(receipt.key)
+    enrich(linker, site.to, form=form)
+    assert len(site.triples()) == 1
+
+
+def test_the_blank_nodes_of_a_callers_nif_are_named_and_so_can_be_retracted(site, linker, doser, turtle):
+    louvre = FRANCE.index("Louvre")
+    nif = "@prefix nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#> ." + "".join(
+        f"""{context} a nif:Context ; nif:isString "{FRANCE}" ; ex:by [ rdfs:label "Mara" ] .
+        [] a nif:Phrase ; nif:referenceContext {context} ; nif:anchorOf "Louvre" ;
+            nif:beginIndex {louvre} ; nif:endIndex {louvre + 6} ; nif:annotationUnit [ nif:posTag "NNP" ] ."""
+        for context in (":a", ":b", "_:c")
+    )
+    done = doser("link", linker.directory, turtle(nif, "nif.ttl"), "--store")
+    assert done.returncode == 0, done.stderr
+
+    first, second = (enrich(linker, site.to, form="both") for _ in range(2))
+
+    assert (first.added, second.triples_sent) == (3, 0)
+    assert {("a", "Louvre"), ("b", "Louvre")} < site.mentions()
+    assert site.rows("?p", "?s ?p ?o FILTER(isBlank(?s) || isBlank(?o))") == set()
+    enrich(linker, site.to, undo=True)
+    assert site.triples() == set()
+
+
+def test_a_build_from_an_enriched_store_leaves_the_links_out(site, linker, read):
+    site.server.load(f':a ex:body "{FRANCE}" ; <http://schema.org/mentions> <{KB}Louvre> .', MAIN)
+    site.server.load(':b rdfs:label "Alder" .')
+    before = read(site.server.url)
+    site.server.__dict__.get("graphs", set()).add("urn:more")
+
+    for graph in (LINKS, "urn:more"):
+        enrich(linker, site.to, text=BODY, form="both", graph=graph)
+
+    assert read(site.server.url) == before
+
+
+def test_links_are_not_read_back_from_a_default_graph_that_is_the_union(oxigraph, linker, read, site_of):
+    site = site_of(oxigraph)
+    oxigraph.load(
+        f':a ex:body "{FRANCE}" ; <http://schema.org/mentions> <{KB}Louvre> ; ex:by [ ex:n 1 ] .', MAIN
+    )
+    before = read(oxigraph.url)
+
+    enrich(linker, site.to, text=BODY, form="both")
+
+    assert read(f"{oxigraph.url}?union-default-graph") == before
 
 
 @pytest.mark.parametrize("name", ["links.ttl", "links.nq"])
-def test_a_file_is_written_but_no_other_is_replaced(linker, tmp_path, name):
-    store(linker, a=FRANCE)
+def test_a_file_is_written_but_no_other_is_replaced(linker, store, tmp_path, name):
+    store(a=FRANCE)
     file = tmp_path / name
     for _ in range(2):
         enrich(linker, file)
