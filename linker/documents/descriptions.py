@@ -14,6 +14,8 @@ Descriptions = Mapping[str, Description]
 Statement = Sequence[str]
 """Subject, predicate and object."""
 _LINE = re.compile(r"([^ ]+) ([^ ]+) (.*) \.\n")
+_FEW = 8
+"""Values beyond these are gathered first, as adding each to a tuple would take quadratic time."""
 _SHARED = {
     predicate: predicate
     for predicate in (s.TYPE, s.ANCHOR_OF, s.BEGIN_INDEX, s.END_INDEX, s.REFERENCE_CONTEXT, s.TA_IDENT_REF)
@@ -29,10 +31,12 @@ def described(statements: Iterable[Statement]) -> Descriptions:
     for subject, predicate, value in statements:
         if subject != last:
             last, about = subject, graph.setdefault(subject, {})
-        if predicate in about:
-            further[last, predicate].append(value)
-        else:
+        if (known := about.get(predicate)) is None:
             about[_SHARED.get(predicate, predicate)] = (value,)
+        elif len(known) >= _FEW:
+            further[last, predicate].append(value)
+        elif value not in known:
+            about[predicate] = (*known, value)
     for (subject, predicate), values in further.items():
         graph[subject][predicate] = tuple(dict.fromkeys((*graph[subject][predicate], *values)))
     return graph

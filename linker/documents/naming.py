@@ -4,6 +4,7 @@ import hashlib
 import re
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -63,7 +64,7 @@ def offsets_in(iri: str) -> tuple[int, int] | None:
 @lru_cache(maxsize=4096)
 def entity_node(name: str) -> NamedNode:
     """The node for an entity or class. Callers and dirty dumps both supply names that are not IRIs."""
-    if is_absolute_iri(name):
+    with suppress(ValueError):
         return NamedNode(name)
     mended = _FORBIDDEN_IN_IRI.sub(lambda found: escape(found[0]), name)
     return NamedNode(mended if is_absolute_iri(mended) else "urn:doser:entity:" + escape(name))

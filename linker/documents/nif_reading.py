@@ -117,7 +117,9 @@ class _NifFile:
                 continue
             if node in self.texts and node not in description.get(s.REFERENCE_CONTEXT, ()):
                 continue
-            context, sentence_begin = self._context_of(description)
+            context, sentence_begin = _reference(description), 0
+            if context is not None and context not in self.texts:
+                context, sentence_begin = self._context_of_sentence(context)
             if context is None:
                 if is_mention(description):
                     raise InputError(
@@ -135,13 +137,10 @@ class _NifFile:
                 raise InputError(f"the span {node} has no offsets. Give it nif:beginIndex and nif:endIndex.")
         return spans, owners
 
-    def _context_of(self, description: Description) -> tuple[str | None, int]:
-        """The context that a string refers to, and where the sentence in between begins, if there is one."""
-        target = _reference(description)
-        if target is None or target in self.texts:
-            return target, 0
-        context = _reference(self.graph.get(target, {}))
-        return (context, self._begin(target)) if context in self.texts else (None, 0)
+    def _context_of_sentence(self, sentence: str) -> tuple[str | None, int]:
+        """The context that a sentence refers to, and where the sentence begins."""
+        context = _reference(self.graph.get(sentence, {}))
+        return (context, self._begin(sentence)) if context in self.texts else (None, 0)
 
     def _share_triples(
         self, owners: Mapping[str, str]
@@ -191,7 +190,7 @@ class _NifFile:
             for span in structure
             if span.fault(text, offsets(span)[0] - span.begin) is None
         }
-        strings |= {at: span.node for at, span in placed}
+        strings |= {at: span.node for at, span in placed if s.TA_IDENT_REF not in span.description}
         strings |= {at: span.node for at, span in placed if s.TA_IDENT_REF in span.description}
         name = s.value_of(context)
         origin = NifOrigin(NamedNode(name), key, own, other, strings, begin if wider else 0, self.subjects)
@@ -201,14 +200,14 @@ class _NifFile:
         links, node = tuple(span.description.get(s.TA_IDENT_REF, ())), s.node_of(span.node)
         if not links:
             return Mention(start, end, nif_node=node)
-        if links not in self.entities:
+        if (entities := self.entities.get(links)) is None:
             if not all(map(s.is_node, links)):
                 raise InputError(f"the itsrdf:taIdentRef of {span.node} is not an IRI. Write it as <IRI>.")
             names = list(filterfalse(is_nil, links))
             if self.twins:
                 names += [twin for link in names for twin in self.twins.get(link, ()) if not is_nil(twin)]
-            self.entities[links] = tuple({name[1:-1]: None for name in names if s.is_iri(name)})
-        return Mention(start, end, entities=self.entities[links], settled=True, nif_node=node)
+            entities = self.entities[links] = tuple({name[1:-1]: None for name in names if s.is_iri(name)})
+        return Mention(start, end, entities=entities, settled=True, nif_node=node)
 
 
 def _reference(description: Description) -> str | None:

@@ -18,6 +18,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _REVERSED_XML_NAME = re.compile(r"[\d.-]*+[^\W\d]")
 _PREFIX_LINES = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items()).encode()
 _PREFIX_OF = {iri: prefix for prefix, iri in PREFIXES.items()}
+_OPENING_OF_NUMBER = re.compile(r'"[0-9]+')
 _PLAIN_NAME = re.compile(r"<([^<> ]*#)([A-Za-z][A-Za-z0-9]*)>")
 
 
@@ -46,21 +47,19 @@ def write_ntriples(pieces: Iterable[bytes], syntax: RdfFormat, out: BinaryIO) ->
 def _turtle(graph: Descriptions) -> bytes:
     blocks: list[str] = []
     for subject, about in graph.items():
-        lines = [
-            f"a {' , '.join(map(_prefixed, values))}"
-            if predicate == s.TYPE
-            else f"{_prefixed(predicate)} {_with_prefixed_datatype(' , '.join(values))}"
-            for predicate, values in about.items()
-        ]
+        lines = []
+        for predicate, values in about.items():
+            if predicate == s.TYPE:
+                lines.append(f"a {' , '.join(map(_prefixed, values))}")
+                continue
+            terms = " , ".join(values)
+            if terms[0] == '"' and terms[-1] == ">":
+                before, mark, datatype = terms.rpartition('"^^')
+                is_bare = datatype == s.INTEGER and _OPENING_OF_NUMBER.fullmatch(before)
+                terms = before[1:] if is_bare else f"{before}{mark}{_prefixed(datatype)}"
+            lines.append(f"{_prefixed(predicate)} {terms}")
         blocks += subject, " ", " ;\n\t".join(lines), " .\n"
     return "".join(blocks).encode()
-
-
-def _with_prefixed_datatype(terms: str) -> str:
-    if terms[0] != '"' or terms[-1] != ">":
-        return terms
-    before, mark, datatype = terms.rpartition('"^^')
-    return f"{before}{mark}{_prefixed(datatype)}"
 
 
 @lru_cache(maxsize=512)

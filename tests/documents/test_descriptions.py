@@ -18,6 +18,7 @@ NODES = IRIS | st.just(BlankNode("b"))
 LITERALS = st.builds(Literal, TEXTS, datatype=st.none() | IRIS) | st.builds(
     Literal, TEXTS, language=st.just("en")
 )
+LITERALS |= st.builds(Literal, st.integers())
 TRIPLES = st.builds(Triple, NODES, IRIS, NODES | LITERALS | st.builds(Triple, IRIS, IRIS, LITERALS))
 
 
