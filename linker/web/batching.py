@@ -13,8 +13,8 @@ Work = Callable[[list[_Item]], Sequence[_Answer]]
 
 
 class _Job(Generic[_Item, _Answer]):
-    def __init__(self, kind: object, items: Sequence[_Item]) -> None:
-        self.kind, self.items = kind, items
+    def __init__(self, items: Sequence[_Item]) -> None:
+        self.items = items
         self.answers: Future[list[_Answer]] = Future()
 
 
@@ -25,16 +25,15 @@ class Batches(Generic[_Item, _Answer]):
         self._turn, self._guard = threading.Lock(), threading.Lock()
         self._waiting: list[_Job[_Item, _Answer]] = []
 
-    def run(self, kind: object, items: Sequence[_Item], work: Work[_Item, _Answer]) -> list[_Answer]:
-        """Return `work(items)`. Callers that give an equal `kind` must give work that does the same."""
-        job: _Job[_Item, _Answer] = _Job(kind, items)
+    def run(self, items: Sequence[_Item], work: Work[_Item, _Answer]) -> list[_Answer]:
+        """Return `work(items)`. All callers must give work that does the same."""
+        job: _Job[_Item, _Answer] = _Job(items)
         with self._guard:
             self._waiting.append(job)
         with self._turn:
             if not job.answers.done():
                 with self._guard:
-                    jobs = [each for each in self._waiting if each.kind == kind]
-                    self._waiting = [each for each in self._waiting if each.kind != kind]
+                    jobs, self._waiting = self._waiting, []
                 _do(jobs, work)
         return job.answers.result()
 

@@ -1,5 +1,6 @@
 """The NIF routes: link, store, and answer."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -22,15 +23,15 @@ from linker.stored.versions import version_of
 from linker.web.batching import Batches
 from linker.web.nif_request import read_nif_request
 
-# A longer request gains nothing from company, and would keep the short ones waiting.
-MAX_BATCHED_CHARACTERS = 20_000
+# A longer request would keep the short ones waiting for their turn.
+MAX_SHORT_CHARACTERS = 20_000
 # Proxies commonly refuse a reply whose headers pass 4 KB.
 MAX_HEADER_CHARACTERS = 2000
 
 
 def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
     blueprint = Blueprint("nif", __name__)
-    linking, storing = Batches[Document, LinkedDocument](), Batches[Version, Receipt]()
+    linking, storing = threading.Lock(), Batches[Version, Receipt]()
 
     # Nothing in GERBIL's requests names the task, so the URL does.
     @blueprint.route("/nif", methods=["GET", "POST"], strict_slashes=False)
@@ -39,20 +40,19 @@ def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         asked = read_nif_request()
         linker = current_linker()
         documents = [_for_task(document, task) for document in asked.documents]
-        is_short = sum(len(document.text) + 100 for document in documents) <= MAX_BATCHED_CHARACTERS
+        is_short = sum(len(document.text) + 100 for document in documents) <= MAX_SHORT_CHARACTERS
         stored = linker.results if asked.store else None
         with stored.kept_open() if stored else nullcontext():
-            results = (linking if is_short else Batches()).run(
-                (linker, asked.link_options),
-                documents,
-                lambda batch: list(linker.link_all(batch, **asked.link_options)),
-            )
+            # In turn, as numpy would pass the interpreter's lock around at every step. Not as one batch:
+            # that can change a confidence's last digit, and a document sent again would not be `unchanged`.
+            with linking if is_short else nullcontext():
+                results = list(linker.link_all(documents, **asked.link_options))
             # Written first: a request that ends in an error stores nothing.
             if stored is None:
                 body, receipts = _written(results, asked.output_format), []
             elif is_short:
                 body, versions = _reply_and_versions(results, stored, asked.output_format)
-                receipts = storing.run(None, versions, stored.append)
+                receipts = storing.run(versions, stored.append)
             else:
                 body = _written(stored.corrected(results), asked.output_format)
                 receipts = stored.add(results)

@@ -22,22 +22,22 @@ def run_together(jobs, work):
         return work(items)
 
     with ThreadPoolExecutor(len(jobs) + 1) as pool:
-        pool.submit(batches.run, "first", [], first)
+        pool.submit(batches.run, [], first)
         begun.wait()
-        return [pool.submit(batches.run, kind, items, noting) for kind, items in jobs], seen
+        return [pool.submit(batches.run, items, noting) for items in jobs], seen
 
 
-def test_waiting_jobs_of_one_kind_share_a_batch_and_get_their_own_answers():
-    jobs = [("a", [1, 2]), ("b", [3]), ("a", []), ("a", [4])]
+def test_waiting_jobs_share_a_batch_and_get_their_own_answers():
+    jobs = [[1, 2], [3], [], [4]]
 
     futures, seen = run_together(jobs, lambda items: [-item for item in items])
 
     assert [future.result() for future in futures] == [[-1, -2], [-3], [], [-4]]
-    assert sorted(seen) == [[1, 2, 4], [3]]
+    assert seen == [[1, 2, 3, 4]]
 
 
 def test_a_job_that_fails_fails_alone():
-    (good, bad), _ = run_together([("a", [1]), ("a", [0])], lambda items: [1 / item for item in items])
+    (good, bad), _ = run_together([[1], [0]], lambda items: [1 / item for item in items])
 
     assert good.result() == [1]
     with pytest.raises(ZeroDivisionError):
