@@ -1,6 +1,5 @@
 """The NIF routes: link, store, and answer."""
 
-import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -23,7 +22,7 @@ from linker.stored.versions import version_of
 from linker.web.batching import Batches
 from linker.web.nif_request import read_nif_request
 
-# A longer request would keep the short ones waiting for their turn.
+# A longer request would keep the short ones waiting for their commit.
 MAX_SHORT_CHARACTERS = 20_000
 # Proxies commonly refuse a reply whose headers pass 4 KB.
 MAX_HEADER_CHARACTERS = 2000
@@ -31,7 +30,7 @@ MAX_HEADER_CHARACTERS = 2000
 
 def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
     blueprint = Blueprint("nif", __name__)
-    linking, storing = threading.Lock(), Batches[Version, Receipt]()
+    storing = Batches[Version, Receipt]()
 
     # Nothing in GERBIL's requests names the task, so the URL does.
     @blueprint.route("/nif", methods=["GET", "POST"], strict_slashes=False)
@@ -43,10 +42,9 @@ def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         is_short = sum(len(document.text) + 100 for document in documents) <= MAX_SHORT_CHARACTERS
         stored = linker.results if asked.store else None
         with stored.kept_open() if stored else nullcontext():
-            # In turn, as numpy would pass the interpreter's lock around at every step. Not as one batch:
-            # that can change a confidence's last digit, and a document sent again would not be `unchanged`.
-            with linking if is_short else nullcontext():
-                results = list(linker.link_all(documents, **asked.link_options))
+            # Not in a batch with other requests: that can change a confidence's last digit, and a document
+            # that is sent again would then not be `unchanged`.
+            results = list(linker.link_all(documents, **asked.link_options))
             # Written first: a request that ends in an error stores nothing.
             if stored is None:
                 body, receipts = _written(results, asked.output_format), []
