@@ -192,7 +192,7 @@ class Pager:
     def _first_rows(self, projection: str, pattern: str, order: str = "") -> list[Row]:
         try:
             return self._client.select(
-                f"SELECT {projection} {self.scope.dataset} WHERE {{ {pattern} }} {order}"
+                f"{self.scope.prologue}SELECT {projection} {self.scope.dataset} WHERE {{ {pattern} }} {order}"
             )
         except RowCapError as capped:
             self._page.shrink_to(len(capped.rows))

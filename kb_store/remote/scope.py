@@ -31,6 +31,7 @@ class Scope:
     left_out: tuple[str, ...] = ()
     merged: tuple[str, ...] = ()
     """Those left out whose triples show in the default graph too."""
+    prologue: str = ""
 
     def anywhere(self, pattern: str) -> str:
         """Return a pattern that matches `pattern` within any one graph of the scope."""

@@ -17,6 +17,8 @@ MOST_TRIPLES = 1000
 _MOST_BYTES = 300_000
 _MOST_RETRACTIONS = 200
 _MOST_RETRACTED_TRIPLES = 10_000
+# Left to itself, Virtuoso may scan the whole graph for each retraction.
+_JOIN_AS_WRITTEN = 'DEFINE sql:select-option "order" '
 
 
 class Sender:
@@ -80,6 +82,8 @@ class Sender:
             self._writer.add(self._lines)
         else:
             deletions = retraction(self._graph, list(self._retracted)) if self._retracted else []
+            if deletions and self._surveyor.is_virtuoso:
+                deletions[0] = _JOIN_AS_WRITTEN + deletions[0]
             self._writer.update(deletions + ([self._insertion(self._lines)] if self._lines else []))
         self._retracted, self._lines, self._bytes = {}, [], 0
 

@@ -14,7 +14,7 @@ from linker.enrichment import vocabulary as e
 from linker.enrichment.ledger import Ledger
 from linker.enrichment.report import Report
 from linker.enrichment.selecting import Selection
-from sparql.client import Client, Row
+from sparql.client import Client
 from sparql.errors import InputError, QueryLimitError
 from sparql.terms import is_valid_iri
 
@@ -31,7 +31,7 @@ class Source:
 
     def read(self, ledger: Ledger, report: Report, progress: Progress) -> Iterator[dict[str, list[str]]]:
         """Yield resources, some at a time, each with all of its texts."""
-        with _PrefixingClient(self.url, self.selection.prologue if self.selection else "") as client:
+        with Client(self.url) as client:
             progress("Listing the texts")
             pager, pattern = self._pager_and_pattern(client)
             total = self._list(pager, pattern(""), ledger, report)
@@ -67,9 +67,8 @@ class Source:
             dataset = dataset or " ".join(f"NOT FROM {g} NOT FROM NAMED {g}" for g in ours)
         else:
             not_ours = "".join(f" FILTER NOT EXISTS {{ GRAPH {g} {{ ?r {e.DESCRIBES} ?s }} }}" for g in ours)
-        return Pager(
-            client, replace(scope, dataset=dataset)
-        ), lambda nodes: selection.pattern(nodes) + not_ours
+        scope = replace(scope, dataset=dataset, prologue=selection.prologue)
+        return Pager(client, scope), lambda nodes: selection.pattern(nodes) + not_ours
 
     def _list(self, pager: Pager, pattern: str, ledger: Ledger, report: Report) -> int:
         texts = f"{pattern} FILTER(isLiteral(?text))"
@@ -96,15 +95,6 @@ class Source:
                 raise QueryLimitError(
                     f"{self.url}: the server listed resources, but did not send their texts."
                 )
-
-
-class _PrefixingClient(Client):
-    def __init__(self, url: str, prologue: str) -> None:
-        super().__init__(url)
-        self._prologue = prologue
-
-    def select(self, query: str) -> list[Row]:
-        return super().select(self._prologue + query)
 
 
 def _usable(batch: dict[str, list[str]], report: Report) -> Iterator[tuple[str, list[str]]]:

@@ -37,7 +37,7 @@ class Surveyor:
     def __init__(
         self, client: Client, scope: Scope, graph: NamedNode, ledger: Ledger, progress: Progress
     ) -> None:
-        self.url = client.url
+        self.url, self.is_virtuoso = client.url, scope.is_virtuoso
         self._client, self._pager = client, Pager(client, scope)
         self._graph, self._db, self._progress = graph, ledger.db, progress
         self._last_whole: tuple[frozenset[str], int] | None = None

@@ -4,6 +4,7 @@ import pytest
 from pyoxigraph import Literal, parse
 
 from linker import InputError, Linker, enrich
+from sparql.client import Client
 
 KB = "http://example.org/kb/"
 ID = "http://shop.example/id/"
@@ -126,8 +127,8 @@ def test_a_dry_run_changes_nothing(site, linker):
     assert site.triples() == set() and not (linker.directory / "results").exists()
 
 
-def test_a_correction_shows_in_the_next_run_and_outlives_a_rebuild(site, linker, turtle):
-    site.server.load(f':é ex:body "{FRANCE}" . :b ex:body "{TEXAS} A Stetson." .', MAIN)
+def test_a_correction_shows_in_the_next_run(site, linker):
+    site.server.load(f':é ex:body "{FRANCE}" . :b ex:body "{TEXAS}" .', MAIN)
     enrich(linker, site.to, text=BODY)
     key, louvre = f"{ID}é#doser-text=1&", FRANCE.index("Louvre")
     linker.results.correct(key, KB + "Troy", span=(19, 24))
@@ -138,10 +139,18 @@ def test_a_correction_shows_in_the_next_run_and_outlives_a_rebuild(site, linker,
     assert (corrected.texts_linked, corrected.updated, corrected.unchanged) == (0, 1, 1)
     assert ("é", "Troy") in site.mentions() and not {("é", "Paris"), ("é", "Louvre")} & site.mentions()
 
-    Linker.build(linker.directory, turtle(f'<{KB}Stetson> rdfs:label "Stetson" .', "hats.ttl"))
 
-    assert enrich(linker, site.to, text=BODY, min_confidence=0.3).texts_linked == 2
-    assert {("é", "Troy"), ("b", "Stetson")} <= site.mentions() and ("é", "Louvre") not in site.mentions()
+def test_a_rebuild_relinks_and_keeps_the_corrections(oxigraph, site_of, build):
+    site, kb = site_of(oxigraph), ':alder rdfs:label "Alder" . :birch rdfs:label "Birch" . '
+    oxigraph.load(':a ex:body "An Alder and a Cedar." .')
+    linker = build(kb)
+    enrich(linker, site.to, text=BODY, min_confidence=0.3)
+    linker.results.correct(f"{ID}a#doser-text=1&", ID + "birch", span=(3, 8))
+
+    build(kb + ':cedar rdfs:label "Cedar" .')
+
+    assert enrich(linker, site.to, text=BODY, min_confidence=0.3).texts_linked == 1
+    assert site.mentions() == {("a", ID + "birch"), ("a", ID + "cedar")}
 
 
 def test_a_correction_follows_an_edit_that_another_job_reads_first(site, linker, tmp_path):
@@ -234,7 +243,10 @@ def test_links_are_not_read_back_from_a_default_graph_that_is_the_union(oxigraph
 
     enrich(linker, site.to, text=BODY, form="both")
 
-    assert read(f"{oxigraph.url}?union-default-graph") == before
+    with Client(union := f"{oxigraph.url}?union-default-graph") as client:
+        assert client.select(f"SELECT ?p {{ <{LINKS}> ?p ?o }}")
+    assert read(union) == before
+    assert enrich(linker, site.to, text=BODY, form="both", from_url=union).unchanged == 1
 
 
 @pytest.mark.parametrize("name", ["links.ttl", "links.nq"])
