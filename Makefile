@@ -13,7 +13,7 @@ demo: $(VENV)/.runtime-installed
 	$(BIN)/doser demo
 
 test: $(VENV)/.dev-installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev-installed
 	$(BIN)/ruff check .
