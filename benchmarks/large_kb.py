@@ -2,15 +2,19 @@
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 from made_up_kb import DOCUMENTS, MISSPELT, MadeUpKB
 from watching import print_costs, watched_build
 
-from linker import Linker
+from linker import Linker, read_documents
+
+_CORRECTIONS = 5
 
 
 def probe(what: str, directory: Path, documents: Path) -> dict:
@@ -18,13 +22,22 @@ def probe(what: str, directory: Path, documents: Path) -> dict:
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def changes(directory: Path) -> None:
+def changes(directory: Path, documents: Path) -> None:
     """Time the small rebuilds, and leave the linker as it was."""
+    linker, costs = Linker(directory), {"no change": watched_build(directory)["all"]}
+    entity = linker.index.entities.iri(0)
     with tempfile.TemporaryDirectory() as scratch:
-        table = Path(scratch, "names.csv")
-        table.write_text(f'name,entity\nsugar sickness,"{Linker(directory).index.entities.iri(0)}"\n')
-        orders = {"no change": [], "add a name": ["--names", table], "remove it": ["--remove", table.name]}
-        print_costs({name: watched_build(directory, *order)["all"] for name, order in orders.items()})
+        (table := Path(scratch, "names.csv")).write_text(f'name,entity\nsugar sickness,"{entity}"\n')
+        costs["a name added"] = watched_build(directory, "--names", table)["all"]
+    stored = list(islice(read_documents(documents), _CORRECTIONS))
+    for document, receipt in zip(stored, linker.results.add(linker.link_all(stored)), strict=True):
+        linker.results.correct(
+            receipt.key, entity, span=(document.mentions[0].start, document.mentions[0].end)
+        )
+    costs[f"{_CORRECTIONS} corrections"] = watched_build(directory)["all"]
+    shutil.rmtree(directory / "results")
+    Linker.build(directory, remove=table.name)
+    print_costs(costs)
 
 
 if __name__ == "__main__":
@@ -48,4 +61,4 @@ if __name__ == "__main__":
         for job in filter(None, [(built, folder / DOCUMENTS), arguments.beside]):
             print(job[0], probe("speed", *job), flush=True)
         print("misspelt names", probe("recall", built, folder / MISSPELT), flush=True)
-        changes(built)
+        changes(built, folder / DOCUMENTS)
