@@ -19,6 +19,14 @@ Numbers = NDArray[Any]
 LOW = 0xFFFF_FFFF
 
 
+def keep_scratch_memory() -> None:
+    """Spare each batch a tenth of its time, which goes into page faults on its short-lived arrays.
+
+    glibc hands large blocks back to the system until it has once freed a larger one: see mallopt(3).
+    """
+    np.empty(12 << 20, np.uint8)
+
+
 def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])

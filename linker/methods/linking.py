@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from linker.candidates.passages import Passage, Span, passages_of
 from linker.candidates.restriction import allowed_entities
 from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
-from linker.index.arrays import Bools
+from linker.index.arrays import Bools, keep_scratch_memory
 from linker.index.index import Index
 from linker.index.network import Models
 from linker.index.ranking import CONTEXT_RANGE
@@ -99,6 +99,7 @@ class Options:
 
 class Linking:
     def __init__(self, index: Index, models: Models) -> None:
+        keep_scratch_memory()
         self._index = index
         self._spotter = Spotter(index, models.spotter)
         self._method = cache(lambda name: _METHODS[name](index, models))

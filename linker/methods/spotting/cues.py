@@ -17,18 +17,15 @@ def word_cues(reading: Reading, proposal: Proposal, key: str, surface: str) -> l
     before, after = text.neighbours(first, last)
     edge = f"{text.gaps[first][-2:]}|{text.gaps[last][:2]}|{proposal.keys[0] >= 0}"
     words = (
-        key,
-        text.stems[first] + str(last - first > 1),
-        text.stems[last - 1],
-        key[-5:],
-        before,
-        after,
-        edge,
+        ("l" if reading.opens[first] and case == "C" else case) + key,
+        f"{case}{text.stems[first]}{last - first > 1}",
+        case + text.stems[last - 1],
+        case + key[-5:],
+        case + before,
+        case + after,
+        case + edge,
     )
-    return [
-        checksum(("l" if reading.opens[first] and case == "C" and n == 0 else case) + word)
-        for n, word in enumerate(words)
-    ]
+    return list(map(checksum, words))
 
 
 def entity_cues(index: Index, keys: Ints) -> Ints:

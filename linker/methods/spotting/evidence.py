@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -57,6 +59,7 @@ class Evidence:
     ) -> Self:
         rows: list[tuple[int, ...]] = []
         looks, cues, checksums, definitions = [], [], [], []
+        spelt = cache(spell)
         for number, text in enumerate(texts):
             reading = Reading(text, facts)
             proposed = proposals(reading, index)
@@ -70,7 +73,7 @@ class Evidence:
             for proposal in proposed:
                 start, end = text.starts[proposal.first], end_of(reading, proposal, rewriter)
                 surface = " ".join(text.string[start:end].split())
-                spelling = spell(surface)
+                spelling = spelt(surface)
                 rows.append((number, start, end, proposal.last - proposal.first, *proposal.keys))
                 is_demonym = surface[0].isupper() and bool(rewriter.places(spelling.key))
                 is_part = surface[0].isupper() and spelling.key[:-1] in full_names
@@ -79,7 +82,13 @@ class Evidence:
                 checksums.append(spelling[1:])
         table = np.array(rows, np.int64).reshape(-1, 7)
         names = (*Looks._fields, "demonym", "part_of_a_name")
-        columns = dict(zip(names, np.array(looks, np.float32).reshape(-1, len(names)).T, strict=True))
+        columns = dict(
+            zip(
+                names,
+                np.fromiter(chain.from_iterable(looks), np.float32).reshape(-1, len(names)).T,
+                strict=True,
+            )
+        )
         spellings = np.array(checksums, np.uint32).reshape(-1, 3)
         columns |= name_columns(index, table[:, 4:], spellings, columns)
         columns["misread"] = misread(columns)
