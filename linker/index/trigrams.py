@@ -20,7 +20,7 @@ _MANY_KEYS = 2_000_000
 """Among more, the postings read are those of little but the trigrams that a slip has made."""
 _TRIGRAMS_PAST_A_SLIP = 6
 """A slip spoils up to four, so two of any six are right."""
-_KEYS_CHECKED = 100
+_KEYS_CHECKED = 300
 
 
 def _hashed(keys: Sequence[str]) -> tuple[Ints, Ints]:
