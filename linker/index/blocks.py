@@ -33,6 +33,8 @@ def numbered_words(texts: Iterable[Iterable[str]]) -> tuple[list[str], Ragged]:
 
 def side_by_side(parts: Sequence[Ragged], size: int) -> Ragged:
     """Join each of the `size` rows of the parts, in the parts' order."""
+    if len(parts) == 1:
+        return parts[0]
     offsets = sum((part.offsets for part in parts), np.zeros(size + 1, np.int64))
     values, filled = np.empty(offsets[-1], np.int32), offsets[:-1].copy()
     for part in parts:
