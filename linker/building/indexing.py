@@ -16,6 +16,7 @@ from linker.building.ranking import build_ranking
 from linker.building.stages import Stages
 from linker.building.usage import Usage
 from linker.building.walking import build_walks, walking_ahead
+from linker.index.blas import one_blas_thread
 from linker.index.context_vectors import ContextVectors
 from linker.index.corpus import annotated_names
 from linker.index.everyday import EverydayWords
@@ -33,6 +34,7 @@ from linker.methods.correcting.learning import learn
 from linker.methods.names import RANKING_METHODS
 
 
+@one_blas_thread()
 def build_trained(
     stages: Stages, knowledge: Knowledge, usage: Usage, manifest: Manifest, progress: Progress
 ) -> None:

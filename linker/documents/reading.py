@@ -47,8 +47,9 @@ HOW_TO_ANNOTATE = (
 )
 
 
-def read_documents(path: Path, input_format: str | None = None) -> Iterator[Document]:
+def read_documents(path: str | os.PathLike[str], input_format: str | None = None) -> Iterator[Document]:
     """The documents of a file, which may be compressed. Without a format, `format_of` decides."""
+    path = Path(path)
     input_format = input_format or format_of(path)
     with open_binary(path) as file:
         for unread in split_file(file, input_format, path):

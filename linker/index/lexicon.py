@@ -2,10 +2,10 @@
 
 import itertools
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from marisa_trie import Trie
 
 from linker.index.arrays import Bools, Floats, Ints, Ragged, group_max, group_sum, offsets_of, run_starts
 from linker.index.blocks import numbered_words
+from linker.index.occurrences import Finder
 from linker.index.synonymy import Omissions
 from linker.index.trigrams import Trigrams
 from linker.index.words import checksum, is_mark, spell
@@ -124,9 +125,8 @@ class Lexicon:
         )
 
     @cached_property
-    def begins_a_key(self) -> Callable[[str], bool]:
-        keys = self.keys
-        return lru_cache(maxsize=1 << 16)(lambda word: next(keys.iterkeys(word + " "), None) is not None)
+    def finder(self) -> Finder:
+        return Finder(self.keys, self.words, self.key_words)
 
     def loosely(self, words: Sequence[str]) -> int:
         """Return a key that has these words but for spaces or order, or -1."""

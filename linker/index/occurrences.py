@@ -9,7 +9,6 @@ import numpy as np
 from marisa_trie import Trie
 
 from linker.index.arrays import Bools, Ints, Ragged
-from linker.index.lexicon import Lexicon
 from linker.index.text import Text
 
 _REACH = 120
@@ -75,10 +74,3 @@ class Finder:
         mixed = firsts.astype(np.uint32) * np.uint32(0x9E3779B1) + seconds.astype(np.uint32)
         holes: Ints = mixed * np.uint32(0x85EBCA6B) >> 32 - self._sieve_bits
         return holes
-
-
-def finder_of(lexicon: Lexicon) -> Finder:
-    if "finder" not in vars(lexicon):
-        vars(lexicon)["finder"] = Finder(lexicon.keys, lexicon.words, lexicon.key_words)
-    finder: Finder = vars(lexicon)["finder"]
-    return finder

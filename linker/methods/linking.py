@@ -8,6 +8,7 @@ from linker.candidates.passages import Passage, Span, passages_of
 from linker.candidates.restriction import allowed_entities
 from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
 from linker.index.arrays import Bools, keep_scratch_memory
+from linker.index.blas import one_blas_thread
 from linker.index.index import Index
 from linker.index.network import Models
 from linker.index.ranking import CONTEXT_RANGE
@@ -109,6 +110,7 @@ class Linking:
         self._class = lru_cache(maxsize=1 << 14)(index.entities.classes.__getitem__)
         self._kbs = list(index.federation.kbs)
 
+    @one_blas_thread()
     def link(self, documents: Sequence[Document], options: Options) -> list[LinkedDocument]:
         method = self._method(options.method)
         request = self.request(options)

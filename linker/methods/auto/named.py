@@ -8,7 +8,6 @@ from linker.candidates.passages import Passage
 from linker.index.arrays import LOW, Floats, Ints, Tally, group_max, group_sum, spans
 from linker.index.index import Index
 from linker.index.lexicon import Case, Kind, Lexicon
-from linker.index.occurrences import finder_of
 from linker.methods.auto.links import Links
 from linker.methods.auto.slate import Slate
 from linker.methods.auto.wording import Wording
@@ -56,7 +55,7 @@ def _free_names(passages: Sequence[Passage], wording: Wording, names: Lexicon) -
     for passage, (first, last), offset in zip(
         passages, wording.ranges, wording.offsets.tolist(), strict=False
     ):
-        matches = finder_of(names).occurrences(passage.text)
+        matches = names.finder.occurrences(passage.text)
         parts.append(matches[slice(*matches[:, 0].searchsorted((first, last)))] + (offset - first, 0, 0))
         mentions = (
             passage.text.words_of(span.start, span.end) for form in passage.forms for span in form.spans

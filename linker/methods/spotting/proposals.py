@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from linker.index.cutting import words_in
 from linker.index.index import Index
-from linker.index.occurrences import finder_of
 from linker.methods.spotting.reading import CONTENT_WORD, FUNCTION_WORD, Reading
 
 _LEAST_HEADSHIP = 0.35
@@ -36,7 +35,7 @@ def proposals(reading: Reading, index: Index) -> list[Proposal]:
     text, lexicons = reading.text, index.lexicons
     found: dict[Words, Proposal] = {}
     for source, lexicon in enumerate(lexicons):
-        for first, length, key in finder_of(lexicon).occurrences(text).tolist():
+        for first, length, key in lexicon.finder.occurrences(text).tolist():
             if _is_plausible(reading, first, last := first + length):
                 found.setdefault((first, last), Proposal(first, last, [-1, -1, -1])).keys[source] = key
     for first, length, key in _inflected(reading, index):
@@ -76,7 +75,7 @@ def _inflected(reading: Reading, index: Index) -> list[list[int]]:
     bases = [word.base for word in reading.facts]
     changed = [place for place, stem in enumerate(reading.text.stems) if stem != bases[place]]
     firsts = sorted({first for place in changed for first in range(max(place - 2, 0), place + 1)})
-    rows: list[list[int]] = finder_of(index.kb_names).keys_among(bases, firsts).tolist()
+    rows: list[list[int]] = index.kb_names.finder.keys_among(bases, firsts).tolist()
     return rows
 
 

@@ -12,6 +12,7 @@ from kb_store.progress import Progress
 from linker.candidates.passages import Span
 from linker.documents.model import Document, Link, Mention
 from linker.documents.tables.model import Cell, Column, LinkedTable, Table
+from linker.index.blas import one_blas_thread
 from linker.index.index import Index
 from linker.index.network import Models
 from linker.methods.linking import Linking, Options
@@ -41,6 +42,7 @@ class TableLinking:
     def _ranker(self) -> TableRanker:
         return TableRanker(self._index, self._models.ranker, self._classes)
 
+    @one_blas_thread()
     def link(
         self, table: Table, columns: Sequence[int] | None, options: Options, progress: Progress
     ) -> LinkedTable:
