@@ -2,7 +2,8 @@
 
 format-1.tar.xz is from commit c1729e3: two sources, a corpus, a table of names, context vectors, and a
 document stored in two versions. format-2.tar.xz is the same, built again by commit 182a5b1 with a third
-source, and with a table stored. Their everyday words are wordfreq's (CC BY-SA 4.0).
+source, and with a table stored. format-3.tar.xz adds a correction of that table, and what a build learned
+from it. Their everyday words are wordfreq's (CC BY-SA 4.0).
 """
 
 import json
@@ -17,7 +18,7 @@ ID = "http://shop.example/id/"
 MENTIONED = "SELECT ?name { ?m itsrdf:taIdentRef/rdfs:label ?name FILTER NOT EXISTS { ?m doser:row [] } }"
 
 
-@pytest.fixture(params=[1, 2])
+@pytest.fixture(params=[1, 2, 3])
 def old(tmp_path, request):
     with tarfile.open(Path(__file__).with_name(f"format-{request.param}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
@@ -63,3 +64,13 @@ def test_what_it_stored_can_be_reviewed_corrected_and_deleted(old):
     results.delete(text.key)
     assert results.count() == len(tables)
     assert not any(b"Alder fell" in file.read_bytes() for file in old.glob("results/journal*"))
+
+
+@pytest.mark.parametrize("old", [3], indirect=True)
+def test_its_correction_and_what_was_learned_from_it_are_there(old):
+    linker = Linker.open(old)
+    table = linker.results.get(next(linker.results.entries()).key)
+
+    assert [(link.entity, link.corrected) for link in table.texts[1].links] == [(ID + "cedar", True)]
+    assert linker.link_table([["tree"], ["Unknown shrub"]], 0).cells[0].link.entity == ID + "cedar"
+    assert Linker.build(old).summary.corrections == 1
