@@ -1,5 +1,6 @@
 """Dataclasses of arrays and tries as files, opened by memory map: no pickle, no wait, shared pages."""
 
+import threading
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +9,8 @@ import numpy as np
 from marisa_trie import Trie
 
 Stored = TypeVar("Stored")
+# numpy reads a file's header with `ast`, which in Python 3.11.7 fails if threads take turns in it.
+_loading = threading.Lock()
 
 
 def save(value: Any, folder: Path, name: str = "index") -> None:
@@ -21,7 +24,8 @@ def save(value: Any, folder: Path, name: str = "index") -> None:
 
 
 def load(kind: type[Stored], folder: Path, name: str = "index") -> Stored:
-    loaded: Stored = _load(kind, folder, name)
+    with _loading:
+        loaded: Stored = _load(kind, folder, name)
     return loaded
 
 

@@ -1,5 +1,6 @@
 """The linker that the routes are given: the folder's latest, with its answers counted."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
@@ -16,16 +17,17 @@ class CurrentLinker:
     def __init__(self, linker: Linker, metrics: Metrics) -> None:
         self._metrics = metrics
         self._counted = _Counted(linker, metrics)
+        self._opening = threading.Lock()
 
     def __call__(self) -> Linker:
-        counted = self._counted
-        try:
-            latest = counted.latest()
-        except DoserError as error:  # the folder is gone or damaged, which is no fault of the request
-            raise ServiceUnavailable(str(error)) from error
-        if latest is not counted.linker:
-            counted = self._counted = _Counted(latest, self._metrics)
-        return cast(Linker, counted)
+        with self._opening:  # after a rebuild, one thread opens the new linker for all
+            try:
+                latest = self._counted.latest()
+            except DoserError as error:  # the folder is gone or damaged, which is no fault of the request
+                raise ServiceUnavailable(str(error)) from error
+            if latest is not self._counted.linker:
+                self._counted = _Counted(latest, self._metrics)
+            return cast(Linker, self._counted)
 
 
 class _Counted:

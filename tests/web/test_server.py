@@ -1,7 +1,9 @@
+import gc
 import json
 import re
 import signal
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
@@ -195,3 +197,29 @@ def test_the_sample_is_served_from_a_folder_that_a_stop_removes(serve, tmp_path)
 
     assert server.stop(signal.SIGTERM) == 0
     assert not list(tmp_path.iterdir())
+
+
+def test_threads_may_open_a_linker_at_once_as_they_do_after_a_rebuild(sample_dir):
+    class Garbage:
+        """Collecting it runs Python code, which lets another thread in, even amid a call into C."""
+
+        def __init__(self):
+            self.cycle = self
+
+        def __del__(self):
+            time.sleep(0)
+            if opening:
+                Garbage()
+
+    opening = True
+    Garbage()
+    thresholds = gc.get_threshold()
+    gc.set_threshold(20)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            linkers = list(threads.map(Linker.open, [sample_dir] * 8))
+    finally:
+        opening = False
+        gc.set_threshold(*thresholds)
+
+    assert len({linker.summary.entities for linker in linkers}) == 1
