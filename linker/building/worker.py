@@ -5,16 +5,15 @@ them itself, and any error is raised where it would have been.
 """
 
 import json
-import os
 import pickle
 import signal
 import subprocess
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from kb_store.progress import Progress
+from linker.building.processes import cores, end_with_parent
 
 Job = Callable[[Progress], object]
 
@@ -30,7 +29,7 @@ _START = (
 @contextmanager
 def ahead(job: Job, progress: Progress, *, is_long: bool) -> Iterator[None]:
     """Run a picklable job beside the block, and wait for it at the end. A short one is left undone."""
-    if not is_long or _cores() < 2:
+    if not is_long or cores() < 2:
         yield
         return
     pipe = subprocess.PIPE
@@ -48,14 +47,10 @@ def ahead(job: Job, progress: Progress, *, is_long: bool) -> Iterator[None]:
             worker.wait()
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def work() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build decides
     job, told = pickle.load(sys.stdin.buffer), set[tuple[str, int]]()
-    threading.Thread(target=_end_with_the_build, daemon=True).start()
+    end_with_parent()
 
     def progress(step: str, done: int = 0, total: int | None = None, /) -> None:
         if (report := (step, done * _REPORTS_PER_STEP // total if total else 0)) not in told:
@@ -63,8 +58,3 @@ def work() -> None:
             print(json.dumps([step, done, total]), flush=True)
 
     job(progress)
-
-
-def _end_with_the_build() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)

@@ -1,6 +1,5 @@
 """Handing batches to workers, and taking the answers back in order."""
 
-import os
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
@@ -11,6 +10,7 @@ from typing import Protocol
 
 from kb_store.progress import Progress
 from linker.api import Linker
+from linker.building.processes import cores
 from linker.bulk.batches import Batch
 from linker.bulk.job import Job, WorkerError
 from linker.bulk.linking import Linked, link_shares, packed, unpacked
@@ -41,11 +41,10 @@ class Workers(Protocol):
 
 def usable_cores() -> int:
     """A container sees all of its host's cores, and may have a quota of a few."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return min(cores, ceil(quota / period))
-    return cores
+        return min(cores(), ceil(quota / period))
+    return cores()
 
 
 def linked_batches(

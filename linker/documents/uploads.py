@@ -10,7 +10,7 @@ from linker.documents.model import Document
 from linker.documents.naming import file_prefix
 from linker.documents.reading import parse_documents
 from linker.documents.tables.model import Table
-from linker.documents.tables.reading import NoTableError, parse_tables
+from linker.documents.tables.reading import Header, NoTableError, parse_tables
 from sparql.errors import InputError
 
 _UNREAD = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".ods", ".ppt", ".pptx", ".epub", ".zip")
@@ -38,8 +38,7 @@ def parse_upload(data: bytes, path: PurePath) -> tuple[list[Document], list[Tabl
     suffix, place = plain_suffix(path), path.name or str(path)
     if table_format := TABLE_FORMAT_OF_SUFFIX.get(suffix):
         try:
-            with reporting_damage(place), decompressing(BytesIO(data), path) as plain:
-                return [], parse_tables(plain, table_format, name=plain_name(path).stem, place=place)
+            return [], uploaded_tables(data, path, table_format, place=place)
         except NoTableError:
             if table_format != "html":
                 raise
@@ -55,6 +54,21 @@ def parse_upload(data: bytes, path: PurePath) -> tuple[list[Document], list[Tabl
             Document(each.text, id=place, iri_prefix=file_prefix(place, each.text)) for each in documents
         ]
     return documents, []
+
+
+def uploaded_tables(
+    data: bytes,
+    path: PurePath,
+    table_format: str,
+    *,
+    place: str,
+    name: str | None = None,
+    header: Header = "auto",
+) -> list[Table]:
+    with reporting_damage(place), decompressing(BytesIO(data), path) as plain:
+        return parse_tables(
+            plain, table_format, name=name or plain_name(path).stem, place=place, header=header
+        )
 
 
 def _visible_text(page: str) -> str:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from linker.api import Linker, LinkOptions
-from linker.building.manifest import Manifest
 from linker.documents.model import Document
 from linker.documents.naming import digest
 from linker.enrichment.ledger import Ledger
@@ -45,9 +44,8 @@ class InPlace:
 
     def __post_init__(self) -> None:
         self._db, self._results = self.ledger.db, self.linker.results
-        stages = Manifest.read(self.linker.directory).stages
         self._linked_by = digest(
-            json.dumps([version("doser"), stages, self.options], sort_keys=True).encode()
+            json.dumps([version("doser"), self.linker.stages, self.options], sort_keys=True).encode()
         )
         list_stored(self._results, self.ledger)
 

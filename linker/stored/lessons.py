@@ -60,8 +60,7 @@ def _table(
     cells |= {cell: each.link.surface for cell, each in latest.items()}
     all_rows, columns = (sorted(set(numbers)) for numbers in zip(*cells, strict=True))
     rows = sorted({*all_rows[:_ROWS_OF_CONTEXT], *(row for row, _ in latest)})
-    parts = journal.versions(superseded_too=False, whole=part.version.whole)
-    first = next((each for each in parts if each.version.key == each.version.whole), part)
+    first = next(journal.first_parts(part.version.whole), part)
     headings = {column.number: column.heading for column in columns_in(first.version.own_triples)}
     grid = [
         [headings.get(n, "") for n in columns],

@@ -9,15 +9,16 @@ from flask import Blueprint, Response, request
 from werkzeug.datastructures import FileStorage, ImmutableMultiDict
 from werkzeug.exceptions import NotAcceptable, UnsupportedMediaType
 
-from kb_store.compression import decompressing, plain_name, plain_suffix, reporting_damage
+from kb_store.compression import plain_suffix
 from linker.api import Linker
 from linker.documents.formats import TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
 from linker.documents.json_writing import write_objects
 from linker.documents.tables.arguments import chosen_tables
 from linker.documents.tables.json_writing import tables_object
 from linker.documents.tables.model import Table
-from linker.documents.tables.reading import header_choice, parse_tables
+from linker.documents.tables.reading import header_choice
 from linker.documents.tables.writing import check_capacity
+from linker.documents.uploads import uploaded_tables
 from linker.documents.writing import write_tables
 from linker.web.nif import storage_headers
 from linker.web.nif_parameters import KNOWN, LONG_NAMES, MULTIPART, NifParameters
@@ -123,7 +124,5 @@ def _output(parameters: NifParameters, input_format: str) -> tuple[str, str]:
 
 def _tables(upload: FileStorage, input_format: str, parameters: NifParameters) -> list[Table]:
     path, place = PurePath(upload.filename or "table"), upload.filename or "the request body"
-    name = parameters.one("name") or plain_name(path).stem
-    header = header_choice(parameters.one("header"))
-    with reporting_damage(place), decompressing(BytesIO(upload.read()), path) as stream:
-        return parse_tables(stream, input_format, name=name, place=place, header=header)
+    name, header = parameters.one("name"), header_choice(parameters.one("header"))
+    return uploaded_tables(upload.read(), path, input_format, place=place, name=name, header=header)

@@ -1,12 +1,11 @@
 """The process that retrains a served linker. It tells of its steps in a file, and ends if the server does."""
 
 import json
-import os
 import sys
-import threading
 from pathlib import Path
 
 from linker.api import Linker
+from linker.building.processes import end_with_parent
 from linker.web.logs import log_to_standard_error
 from sparql.errors import DoserError
 
@@ -24,18 +23,13 @@ def main(directory: Path, state: Path) -> None:
         if step != last_step:
             tell(step=(last_step := step))
 
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    end_with_parent()
     try:
         Linker.build(directory, progress=progress)
     except (DoserError, OSError) as error:
         tell(error=str(error))
     else:
         tell()
-
-
-def _end_with_the_server() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
 
 
 if __name__ == "__main__":

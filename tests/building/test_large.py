@@ -29,7 +29,7 @@ import sys
 from linker import Linker, Settings
 from linker.building import walking, worker
 
-walking._EDGES_WORTH_A_WORKER, worker._cores = 0, lambda: 2
+walking._EDGES_WORTH_A_WORKER, worker.cores = 0, lambda: 2
 Linker.build(
     *sys.argv[1:], settings=Settings(epochs=10_000), progress=lambda step, *_: print(step, flush=True)
 )
@@ -39,7 +39,7 @@ Linker.build(
 @pytest.fixture
 def eager_worker(monkeypatch):
     monkeypatch.setattr(walking, "_EDGES_WORTH_A_WORKER", 0)
-    monkeypatch.setattr(worker, "_cores", lambda: 2)
+    monkeypatch.setattr(worker, "cores", lambda: 2)
 
 
 def arrays_of(linker):
