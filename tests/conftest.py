@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from linker import Linker
 
+pytest_plugins = ["tests.servers"]
+
 ROOT = Path(__file__).parent.parent
 PREFIXES = """
 @prefix : <http://shop.example/id/> . @prefix ex: <http://shop.example/schema/> .

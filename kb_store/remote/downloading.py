@@ -4,13 +4,13 @@ The subjects are listed first, by key. Their triples are then asked for by name,
 from an index, and each answer is checked against a count.
 """
 
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 from kb_store.compression import compressing
+from kb_store.landing import written_whole
 from kb_store.progress import Progress
 from kb_store.remote import cut
 from kb_store.remote.labels import labelled
@@ -78,7 +78,9 @@ def download(endpoint: Endpoint, folder: Path, progress: Progress) -> Path:
                 "or build from a dump."
             ) from error
         progress(f"Writing the triples of {endpoint.name}")
-        _write(ledger, target)
+        with written_whole(target) as file, compressing(file, target) as packed:
+            for block in ledger.text():
+                packed.write(block.encode())
     ledger_file.unlink()
     return target
 
@@ -162,14 +164,3 @@ def is_begun(folder: Path) -> bool:
         return any(folder.glob("*.nt.gz"))
     with opened_ledger(folder / _LEDGER) as ledger:
         return ledger.done_and_known()[1] > 0
-
-
-def _write(ledger: Ledger, target: Path) -> None:
-    aside = target.with_name(".unfinished")
-    with aside.open("wb") as file:
-        with compressing(file, target) as packed:
-            for block in ledger.text():
-                packed.write(block.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    aside.replace(target)

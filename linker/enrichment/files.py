@@ -4,17 +4,16 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, Triple, serialize
 
 from kb_store.compression import compressing, plain_suffix
-from kb_store.progress import Progress
+from kb_store.landing import written_whole
 from linker.documents.formats import FORMAT_OF_SUFFIX, NIF_SYNTAXES
 from linker.documents.rdf_serialising import write_triples
-from linker.enrichment.ledger import Ledger
 from linker.enrichment.records import Records
-from linker.enrichment.report import Report
+from linker.enrichment.target import Target
 from linker.enrichment.vocabulary import PREFIXES
 from sparql.errors import InputError
 from sparql.writing import triple_text
@@ -28,14 +27,8 @@ _SYNTAXES = {
 
 
 @dataclass(frozen=True, slots=True)
-class LinkFile:
+class LinkFile(Target):
     path: Path
-    ledger: Ledger
-    report: Report
-    progress: Progress
-    take_over: bool
-    dry_run: bool
-    preview: TextIO | None
 
     def inspect(self) -> None:
         path = self.path
@@ -61,17 +54,11 @@ class LinkFile:
                 if self.preview:
                     self.preview.write(triple_text(triple))
             return
-        target = self.path.resolve()
-        aside = target.with_name(f".{target.name}.partial")
-        try:
-            with aside.open("wb") as file, compressing(file, self.path) as out:
-                if target.exists():
-                    aside.chmod(target.stat().st_mode)
+        with written_whole(self.path) as draft:
+            with compressing(draft, self.path) as out:
                 self._serialise(triples, out)
-            self.ledger.mark(_mark(aside))
-            aside.replace(target)
-        finally:
-            aside.unlink(missing_ok=True)
+            draft.flush()
+            self.ledger.mark(_mark(Path(draft.name)))
 
     def undo(self) -> None:
         self.inspect()

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
-from kb_store.progress import Progress
-from linker.enrichment.ledger import Ledger
 from linker.enrichment.records import Record, Records
-from linker.enrichment.report import Report
 from linker.enrichment.sending import Sender
 from linker.enrichment.survey import Findings, Surveyor
+from linker.enrichment.target import Target
 from sparql.errors import DoserError, InputError
 from sparql.terms import iri_text
 from sparql.writing import triple_text
@@ -23,15 +21,9 @@ class _Change(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Mirror:
+class Mirror(Target):
     surveyor: Surveyor
     sender: Sender
-    ledger: Ledger
-    report: Report
-    progress: Progress
-    take_over: bool
-    dry_run: bool
-    preview: TextIO | None
 
     def inspect(self, *, undoing: bool = False) -> Findings:
         """Refuse a graph in which somebody else's triples would come to harm, or mix with ours."""

@@ -92,10 +92,10 @@ def enrich(
                 [query_url] if query_url else addresses.query_urls(to), held
             )
             surveyor = Surveyor(client, scope, wording.graph, ledger, progress)
-            target = Mirror(surveyor, Sender(writer, wording.graph, surveyor, ledger), *conduct)
+            target = Mirror(*conduct, surveyor, Sender(writer, wording.graph, surveyor, ledger))
             from_url, job = from_url or client.url, digest(f"{to} {graph}".encode())
         else:
-            target, job = LinkFile(Path(to), *conduct), digest(os.fsencode(Path(to).resolve()))
+            target, job = LinkFile(*conduct, Path(to)), digest(os.fsencode(Path(to).resolve()))
         try:
             if undo:
                 target.undo()

@@ -5,15 +5,9 @@ from pyoxigraph import Literal, parse
 
 from linker import InputError, Linker, enrich
 from sparql.client import Client
+from tests.remote.articles import BODY, FRANCE, ID, KB, LINKS, MAIN, TEXAS, articles
 
-KB = "http://example.org/kb/"
-ID = "http://shop.example/id/"
-BODY = "http://shop.example/schema/body"
-MAIN = "http://shop.example/graph/main"
-LINKS = "urn:doser:links"
-FRANCE = "We spent a week in Paris, walking along the Seine from the Louvre to the Eiffel Tower."
-TEXAS = "From Dallas we drove two hours across northeast Texas to Paris, where we bought a cowboy hat."
-ARTICLES = "".join(f':a{n} ex:body "{FRANCE if n % 2 else TEXAS} Day {n}." .\n' for n in range(12))
+ARTICLES = articles(12)
 
 
 def test_articles_are_enriched_in_place_and_stay_as_they_were(site, linker, doser):

@@ -14,15 +14,9 @@ import requests
 
 from linker import Document, DoserError, InputError, Linker, enrich
 from sparql.errors import BusyError
+from tests.remote.articles import BODY, FRANCE, ID, KB, LINKS, MAIN, TEXAS, articles
 
-KB = "http://example.org/kb/"
-ID = "http://shop.example/id/"
-BODY = "http://shop.example/schema/body"
-MAIN = "http://shop.example/graph/main"
-LINKS = "urn:doser:links"
-FRANCE = "We spent a week in Paris, walking along the Seine from the Louvre to the Eiffel Tower."
-TEXAS = "From Dallas we drove two hours across northeast Texas to Paris, where we bought a cowboy hat."
-ARTICLES = "".join(f':a{n} ex:body "{FRANCE if n % 2 else TEXAS} Day {n}." .\n' for n in range(40))
+ARTICLES = articles(40)
 
 
 class Relay(BaseHTTPRequestHandler):
