@@ -103,6 +103,7 @@ class KnowledgeBase:
             federation.kbs[federation.kb_of[number]],
             tuple(federation.twin_iris.take(federation.twins[number])),
             tuple(entities.labels.take(neighbours[neighbours < len(entities)][:_RELATED_SHOWN][::-1])),
+            max(len(entities.named[number]) - 1 - _NAMES_SHOWN, 0),
         )
 
     def identified(self, text: str) -> int | None:

@@ -25,6 +25,9 @@ class Entity:
     related: tuple[str, ...]
     """The labels of its best connected neighbours, the least of them first: a county, a state, a country."""
 
+    more_names: int = 0
+    """How many `names` leaves out."""
+
     @property
     def gist(self) -> str:
         """A line that tells it from its namesakes."""

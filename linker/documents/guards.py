@@ -39,11 +39,19 @@ def check_json(text: str, place: str) -> None:
             raise _too_deep(place, "the JSON is")
 
 
-def check_json_ld(text: str, place: str) -> None:
-    """Oxigraph recurses along terms that a context defines by one another, and 30,000 overflow its stack."""
+def check_json_ld(text: str, place: str) -> int:
+    """Return the number of its contexts.
+
+    Oxigraph recurses along terms that a context defines by one another, and 30,000 overflow its stack.
+    """
     check_json(text, place)
+    contexts = 0
 
     def count_keys(pairs: list[tuple[str, object]]) -> None:
+        nonlocal contexts
+        for key, value in pairs:
+            if key == "@context":
+                contexts += len(value) if isinstance(value, list) else 1
         if len(pairs) > MAX_JSON_LD_KEYS:
             raise InputError(
                 f"{place}: an object has more than {MAX_JSON_LD_KEYS} keys. Drop the terms that are not used."
@@ -56,6 +64,7 @@ def check_json_ld(text: str, place: str) -> None:
             f"{place}, line {error.lineno}: this is not valid JSON ({error.msg}, column {error.colno}). "
             "Mend it, or name the input's real format."
         ) from None
+    return contexts
 
 
 def check_turtle(text: str, place: str) -> None:

@@ -3,32 +3,37 @@
 import io
 from collections.abc import Callable, Iterable
 
-from pyoxigraph import BlankNode, RdfFormat, Triple, parse, serialize
+from pyoxigraph import BlankNode, RdfFormat, Triple
 
 from kb_store.json_ld import needs_remote_context
 from kb_store.rdf_xml import failing_line
 from linker.documents import guards
 from linker.documents.descriptions import Descriptions, from_ntriples, from_triples, triples_of
+from linker.documents.limits import TooLargeError
 from linker.documents.naming import DOCUMENT_NAMESPACE, digest
 from linker.documents.nif_origin import Node, Term
+from linker.documents.rdf_expanding import TooCostlyError, expanded
 from sparql.errors import InputError
-
-_GUARDS = {RdfFormat.RDF_XML: guards.check_xml, RdfFormat.JSON_LD: guards.check_json_ld}
 
 
 def parse_triples(text: str, syntax: RdfFormat, name: str) -> Descriptions:
     """The distinct triples, in order. Relative IRIs and blank nodes get names particular to this input."""
-    _GUARDS.get(syntax, guards.check_turtle)(text, name)
-    if syntax == RdfFormat.RDF_XML:
+    contexts = 0
+    if syntax == RdfFormat.JSON_LD:
+        contexts = guards.check_json_ld(text, name)
+    elif syntax == RdfFormat.RDF_XML:
+        guards.check_xml(text, name)
         # XML 1.0, section 2.11, leaves this to the parser, and Oxigraph's does not do it.
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    else:
+        guards.check_turtle(text, name)
     data = text.encode()
     fingerprint = digest(data)
     base = f"{DOCUMENT_NAMESPACE}{fingerprint}/"
     try:
-        quads = parse(data, syntax, base_iri=base)
-        triples = (quad.triple for quad in quads) if syntax.supports_datasets else quads
-        lines = serialize(triples, format=RdfFormat.N_TRIPLES) or b""
+        lines = expanded(data, syntax, base, contexts=contexts)
+    except TooCostlyError as error:
+        raise TooLargeError(f"{name}: {error}. Use shorter IRIs and fewer contexts, or split it.") from None
     except SyntaxError as error:
         raise _broken(error, data, syntax, base, name) from None
     if lines.rfind(b"_:") < 0:  # twice as quick as `in`

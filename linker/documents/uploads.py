@@ -1,59 +1,50 @@
 """A file that was sent with its name, and may hold documents or tables."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from io import BytesIO
+from itertools import islice
 from pathlib import PurePath
+from zipfile import BadZipFile, ZipFile
 
 from kb_store.compression import decompressing, plain_name, plain_suffix, reporting_damage
-from linker.documents.decoding import decode
+from linker.documents.foreign import refuse_foreign_name
 from linker.documents.formats import FORMAT_OF_SUFFIX, TABLE_FORMAT_OF_SUFFIX
 from linker.documents.model import Document
 from linker.documents.naming import file_prefix
-from linker.documents.reading import parse_documents
+from linker.documents.reading import outcomes_of, split_documents
+from linker.documents.tables.limits import check_unpacked
 from linker.documents.tables.model import Table
 from linker.documents.tables.reading import Header, NoTableError, parse_tables
+from linker.documents.unread import without_faults
 from sparql.errors import InputError
 
-_UNREAD = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".ods", ".ppt", ".pptx", ".epub", ".zip")
-_BLOCKS = (
-    "p",
-    "div",
-    "br",
-    "li",
-    "dt",
-    "dd",
-    "td",
-    "th",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "blockquote",
-    "pre",
-)
+MAX_UNPACKED_MB = 200
 
 
-def parse_upload(data: bytes, path: PurePath) -> tuple[list[Document], list[Table]]:
+def parse_upload(data: bytes, path: PurePath) -> tuple[Iterable[Document], list[Table]]:
     suffix, place = plain_suffix(path), path.name or str(path)
+    input_format = FORMAT_OF_SUFFIX.get(suffix, "text")
     if table_format := TABLE_FORMAT_OF_SUFFIX.get(suffix):
         try:
             return [], uploaded_tables(data, path, table_format, place=place)
         except NoTableError:
             if table_format != "html":
                 raise
-            data = _visible_text(decode(data, place)).encode()
-    if suffix in _UNREAD:
-        raise InputError(f"{place}: {suffix} files are not read. Save it as plain text, CSV or xlsx.")
+            input_format = "page"
+    refuse_foreign_name(PurePath(place))
     if plain_name(path).name != path.name:
         raise InputError(f"{place}: only a table may be sent compressed. Unpack the file first.")
-    input_format = FORMAT_OF_SUFFIX.get(suffix, "text")
-    documents = parse_documents(data, input_format, name=place)
-    if input_format == "text":
-        documents = [
-            Document(each.text, id=place, iri_prefix=file_prefix(place, each.text)) for each in documents
-        ]
+    documents = uploaded_documents(data, input_format, place)
+    if input_format in ("text", "page"):
+        return [Document(d.text, id=place, iri_prefix=file_prefix(place, d.text)) for d in documents], []
     return documents, []
+
+
+def uploaded_documents(data: bytes, input_format: str, place: str) -> Iterator[Document]:
+    """Each is parsed when it is taken, so that too many are refused early."""
+    for unread in split_documents(BytesIO(data), input_format, place):
+        yield from without_faults(outcomes_of(unread))
 
 
 def uploaded_tables(
@@ -66,18 +57,16 @@ def uploaded_tables(
     header: Header = "auto",
 ) -> list[Table]:
     with reporting_damage(place), decompressing(BytesIO(data), path) as plain:
-        return parse_tables(
-            plain, table_format, name=name or plain_name(path).stem, place=place, header=header
-        )
+        content = b"".join(islice(iter(lambda: plain.read(1 << 20), b""), MAX_UNPACKED_MB + 1))
+    size = max(len(content), _unzipped_size(content) if table_format == "xlsx" else 0)
+    check_unpacked(size, place, MAX_UNPACKED_MB << 20)
+    name = name or plain_name(path).stem
+    return parse_tables(BytesIO(content), table_format, name=name, place=place, header=header)
 
 
-def _visible_text(page: str) -> str:
-    import lxml.html
-
-    root = lxml.html.document_fromstring(f"<p>{page}")
-    for hidden in list(root.iter("script", "style", "template", "title")):
-        hidden.drop_tree()
-    for element in root.iter("*"):
-        if element.tag in _BLOCKS:
-            element.tail = f"\n{element.tail or ''}"
-    return "\n".join(filter(None, (" ".join(line.split()) for line in root.text_content().splitlines())))
+def _unzipped_size(content: bytes) -> int:
+    """zipfile reads no more of a part than the archive declares."""
+    # The workbook's reader explains a damaged archive.
+    with suppress(BadZipFile, ValueError, RuntimeError), ZipFile(BytesIO(content)) as archive:
+        return sum(part.file_size for part in archive.infolist())
+    return 0

@@ -14,6 +14,7 @@ from linker.browsing.statements import named_nodes
 from linker.index.arrays import Floats, Ints
 from linker.index.index import Index
 from linker.reconciliation.clues import Clue
+from linker.reconciliation.deadline import check_time
 from linker.reconciliation.edges import COMMON_VALUE, Edges
 from linker.reconciliation.literals import XSD, Verdict, compare, compare_names, plain_form
 
@@ -57,6 +58,7 @@ class Comparison:
     def _of_one(self, candidates: Ints, clue: Clue) -> Agreement:
         stated, contradictions, loose, elsewhere = np.zeros((4, len(candidates)))
         for place, entity in enumerate(candidates.tolist()):
+            check_time()
             if clue.predicates:
                 stated[place], contradictions[place] = self._judge(entity, clue)
             else:
@@ -72,6 +74,7 @@ class Comparison:
 
     def holders(self, clue: Clue, limit: int) -> tuple[set[int], bool]:
         """Return entities that have one of the values, and whether they are all that do."""
+        check_time()
         quads = (
             quad
             for predicate in clue.predicates

@@ -10,6 +10,7 @@ from pyoxigraph import Literal, NamedNode, QueryResultsFormat, QuerySolutions, p
 
 from kb_store.sources import source_graph
 from linker.browsing import KnowledgeBase
+from linker.reconciliation.deadline import check_time
 from linker.reconciliation.literals import XSD
 from linker.reconciliation.messages import Column, Extension, Settings
 from linker.reconciliation.schema import Schema
@@ -44,6 +45,7 @@ def extend(extension: Extension, kb: KnowledgeBase, schema: Schema, run: Run) ->
     values = _values(set().union(*nodes.values()), set().union(*predicates.values()), run)
 
     def cells(given: str, column: Column) -> list[Cell]:
+        check_time()
         stated = {value for s in nodes[given] for p in predicates[column.id] for value in values[s, p]}
         return _cells(stated, column.settings or Settings(), kb)
 

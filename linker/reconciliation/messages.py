@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from linker.documents.limits import TooLargeError
 from sparql.errors import InputError
 
 MOST_QUERIES = 200
@@ -13,14 +14,11 @@ MOST_IDS = 1000
 MOST_PROPERTIES = 50
 MOST_VALUES = 10_000
 """Of all the properties of one batch."""
+MOST_VALUES_OF_A_PROPERTY = 1000
 MOST_TYPES = 20
 MOST_CANDIDATES = 100
 
 _Message = TypeVar("_Message")
-
-
-class TooManyError(InputError):
-    """A request is past one of the limits."""
 
 
 class Reference(Struct, frozen=True):
@@ -86,6 +84,8 @@ def read_queries(text: str) -> dict[str, Query]:
     for key, query in queries.items():
         _at_most(MOST_TYPES, query.types, f"Query {key!r}", "types")
         _at_most(MOST_PROPERTIES, query.context, f"Query {key!r}", "properties")
+        for given in query.context:
+            _at_most(MOST_VALUES_OF_A_PROPERTY, given.values, f"A property of query {key!r}", "values")
     values = [value for query in queries.values() for given in query.context for value in given.values]
     _at_most(MOST_VALUES, values, "The batch", "property values")
     return queries
@@ -107,4 +107,4 @@ def _read(text: str | msgspec.Raw, kind: type[_Message], place: str, example: st
 
 def _at_most(limit: int, things: Sized, place: str, noun: str) -> None:
     if len(things) > limit:
-        raise TooManyError(f"{place} has {len(things):,} {noun}. Send at most {limit:,} at a time.")
+        raise TooLargeError(f"{place} has {len(things):,} {noun}. Send at most {limit:,} at a time.")

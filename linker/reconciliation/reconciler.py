@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from linker.browsing import Entity, KnowledgeBase, Term
+from linker.documents.limits import MAX_MENTION_LENGTH
 from linker.index.arrays import Bools
 from linker.index.index import Index
 from linker.index.network import Ranker
 from linker.reconciliation.clues import Clues
+from linker.reconciliation.deadline import check_time, time_limit
 from linker.reconciliation.extension import Run, extend
 from linker.reconciliation.messages import MOST_CANDIDATES, Extension, Query
 from linker.reconciliation.schema import Schema
@@ -26,6 +28,7 @@ SUGGESTIONS = 20
 _CANDIDATES = 5
 _DEFAULT_TYPES = 10
 _DESCRIPTION_LENGTH = 200
+_TOO_LONG = f"The query is over the limit of {MAX_MENTION_LENGTH:,} characters. Give only a name."
 
 
 class Reconciler:
@@ -37,13 +40,18 @@ class Reconciler:
         self._clues = Clues(index, kb, self._schema)
         self._scoring = Scoring(index, ranker, kb)
 
+    @time_limit()
     def reconcile(self, queries: Mapping[str, Query]) -> Json:
-        """Answer each query as if it had come alone. One with an unknown type fails by itself."""
+        """Answer each query as if it had come alone. An unknown type or an overlong name fails alone."""
         answers: Json = {key: {"result": []} for key in queries}
         by_types = defaultdict[tuple[tuple[str, ...], bool], dict[str, Query]](dict)
         for key, query in queries.items():
-            by_types[query.types, query.type_strict == "all"][key] = query
+            if len(query.name) > MAX_MENTION_LENGTH:
+                answers[key]["error"] = _TOO_LONG
+            else:
+                by_types[query.types, query.type_strict == "all"][key] = query
         for (types, needs_all), group in by_types.items():
+            check_time()
             try:
                 allowed = self._allowed(types, needs_all)
             except InputError as error:
@@ -60,6 +68,7 @@ class Reconciler:
         """Yield candidates with their features, and the keys of the queries that they are numbered by."""
         named = {}
         for key, query in queries.items():
+            check_time()
             clues = list(map(self._clues.of, query.context))
             if (entity := self._kb.identified(query.name)) is not None:
                 if allowed is None or allowed[entity]:
@@ -72,6 +81,7 @@ class Reconciler:
             names = [queries[key].name for key in named]
             yield list(named), self._scoring.by_names(names, list(named.values()), allowed)
 
+    @time_limit()
     def extend(self, extension: Extension, run: Run) -> Json:
         return extend(extension, self._kb, self._schema, run)
 

@@ -7,12 +7,11 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from linker.web.lookup_key import given_key, lookup_key
-from linker.web.origins import is_loopback
+from linker.web.origins import LOOKUP_BLUEPRINTS, is_loopback
 from linker.web.settings import TOKEN_VARIABLE
 
 # They hold nothing of the user's.
 PUBLIC_VIEWS = ("health", "api.description", "page.index", "page.static")
-LOOKUP_BLUEPRINTS = ("reconciliation", "spotlight")
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 

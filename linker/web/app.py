@@ -21,6 +21,7 @@ from linker.web.reconciliation import reconciliation_blueprint
 from linker.web.settings import MAX_BODY_MB, MAX_PENDING_QUERIES
 from linker.web.spotlight import spotlight_blueprint
 from linker.web.tables import table_blueprint
+from linker.web.turns import take_turns
 from sparql.endpoint import sparql_blueprint
 from sparql.limits import DEFAULT_LIMITS, QueryLimits
 from sparql.refusals import refuse_in_plain_text
@@ -47,6 +48,7 @@ def create_app(
     refuse_foreign_pages(app, exposure.allowed_origins)
     guard_access(app, exposure.token)
     limit_body(app, max_body_mb)
+    take_turns(app)
     current_linker = CurrentLinker(linker, app.metrics)
 
     @app.get("/health")

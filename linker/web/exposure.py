@@ -19,7 +19,7 @@ _PLAIN_URL = re.compile(r"https?://[\w.:\[\]-]+(?P<path>(/[A-Za-z0-9._~-]+)*)/?"
 class Exposure:
     token: str | None = field(default=None, repr=False)
     allowed_origins: tuple[str, ...] = ()
-    """Besides the loopback origins and the service's own."""
+    """Besides the service's own."""
     public_url: str | None = None
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
 

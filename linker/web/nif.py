@@ -21,6 +21,7 @@ from linker.stored import Receipt, StoredResults
 from linker.stored.versions import version_of
 from linker.web.batching import Batches
 from linker.web.nif_request import read_nif_request
+from linker.web.request_limits import link_documents
 
 # A longer request would keep the short ones waiting for their commit.
 MAX_SHORT_CHARACTERS = 20_000
@@ -38,17 +39,16 @@ def nif_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
     def link(task: str | None = None) -> Response:
         asked = read_nif_request()
         linker = current_linker()
-        documents = [_for_task(document, task) for document in asked.documents]
-        is_short = sum(len(document.text) + 100 for document in documents) <= MAX_SHORT_CHARACTERS
+        documents = (_for_task(document, task) for document in asked.documents)
         stored = linker.results if asked.store else None
         with stored.kept_open() if stored else nullcontext():
             # Not in a batch with other requests: that can change a confidence's last digit, and a document
             # that is sent again would then not be `unchanged`.
-            results = list(linker.link_all(documents, **asked.link_options))
+            results = link_documents(linker, documents, asked.link_options)
             # Written first: a request that ends in an error stores nothing.
             if stored is None:
                 body, receipts = _written(results, asked.output_format), []
-            elif is_short:
+            elif sum(len(result.document.text) + 100 for result in results) <= MAX_SHORT_CHARACTERS:
                 body, versions = _reply_and_versions(results, stored, asked.output_format)
                 receipts = storing.run(versions, stored.append)
             else:

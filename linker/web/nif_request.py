@@ -1,5 +1,6 @@
 """What a request to /nif asks for, by the NIF web API 1.0's parameters and by ours."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from flask import request
@@ -7,7 +8,8 @@ from werkzeug.exceptions import NotAcceptable, UnsupportedMediaType
 
 from linker.api import LinkOptions
 from linker.documents.model import Document
-from linker.documents.reading import parse_documents, text_document
+from linker.documents.reading import text_document
+from linker.documents.uploads import uploaded_documents
 from linker.web.nif_parameters import MULTIPART, NifParameters
 from sparql.errors import InputError
 from sparql.negotiation import negotiate
@@ -30,7 +32,8 @@ OTHER_CHARSETS = ("us-ascii", "iso-8859-1", "windows-1252", "utf-16")
 
 @dataclass(frozen=True, slots=True)
 class NifRequest:
-    documents: list[Document]
+    documents: Iterable[Document]
+    """They are parsed as they are taken."""
     link_options: LinkOptions
     store: bool
     output_format: str
@@ -47,10 +50,10 @@ def read_nif_request() -> NifRequest:
     parameters.refuse_unknown()
     input_format = _input_format(parameters)
     media_type, output_format = _output(parameters, input_format)
-    documents = parse_documents(data, input_format, name=name)
+    documents: Iterable[Document] = uploaded_documents(data, input_format, name)
     if input_format == "text":
         scheme = parameters.one("urischeme") or "RFC5147String"
-        documents = [text_document(documents[0].text, prefix=parameters.one("prefix"), scheme=scheme)]
+        documents = [text_document(d.text, prefix=parameters.one("prefix"), scheme=scheme) for d in documents]
     return NifRequest(
         documents,
         link_options=link_options(parameters),

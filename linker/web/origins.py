@@ -11,6 +11,8 @@ from werkzeug.exceptions import Forbidden
 PREVIEW = "reconciliation.preview"
 # A link may lead to these from anywhere. Opening them changes nothing, and shows the other page nothing.
 LINKABLE = ("page.index", "reconciliation.view", PREVIEW)
+# They show the KB, and neither show nor change what is stored.
+LOOKUP_BLUEPRINTS = ("reconciliation", "spotlight")
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -43,7 +45,10 @@ def refuse_foreign_pages(app: Flask, allowed: Collection[str]) -> None:
             return False
         parts = urlsplit(origin)
         # The scheme is not compared: behind a TLS proxy, ours may be unknown.
-        return origin in allowed or is_loopback(parts.hostname or "") or parts.netloc == request.host.lower()
+        if origin in allowed or parts.netloc == request.host.lower():
+            return True
+        # OpenRefine's page is on loopback, but so is any downloaded page that a notebook server shows.
+        return is_loopback(parts.hostname or "") and request.blueprint in LOOKUP_BLUEPRINTS
 
     @app.before_request
     def check_page() -> Response | None:

@@ -11,7 +11,7 @@ from werkzeug.exceptions import NotAcceptable, UnsupportedMediaType
 
 from kb_store.compression import plain_suffix
 from linker.api import Linker
-from linker.documents.formats import TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
+from linker.documents.formats import NIF_SYNTAXES, TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
 from linker.documents.json_writing import write_objects
 from linker.documents.tables.arguments import chosen_tables
 from linker.documents.tables.json_writing import tables_object
@@ -23,6 +23,7 @@ from linker.documents.writing import write_tables
 from linker.web.nif import storage_headers
 from linker.web.nif_parameters import KNOWN, LONG_NAMES, MULTIPART, NifParameters
 from linker.web.nif_request import FORMAT_OF_MEDIA_TYPE, in_utf8, link_options
+from linker.web.request_limits import check_cells_as_rdf, check_tables
 from sparql.errors import InputError
 from sparql.negotiation import negotiate
 from sparql.parameters import FORM, request_parameters
@@ -40,6 +41,7 @@ ANSWER_MEDIA_TYPES = (
 )
 SHARED_WITH_NIF = tuple(name for name in KNOWN if name not in LONG_NAMES.values())
 PARAMETERS = ("columns", "header", "sheet", "name", "informat", "outformat", *SHARED_WITH_NIF)
+_HEADERS_LISTED = 100
 
 
 def table_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
@@ -53,10 +55,13 @@ def table_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         input_format = parameters.choice("informat", TABLE_FORMATS) or _input_format(upload)
         media_type, output_format = _output(parameters, input_format)
         tables = _tables(upload, input_format, parameters)
+        check_tables(tables, parameters.all("columns"))
         chosen = chosen_tables(tables, parameters.all("sheet"), parameters.all("columns"))
         check_capacity([table for table, _ in chosen], output_format)
         linker = current_linker()
         results = [linker.link_table(table, columns, **options) for table, columns in chosen]
+        if output_format in NIF_SYNTAXES:
+            check_cells_as_rdf(results)
         # Written first: a request that ends in an error stores nothing.
         shown, out = linker.results.corrected(results) if store else results, BytesIO()
         if output_format == "json":
@@ -67,12 +72,17 @@ def table_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
             "Vary": "Accept",
             # A page goes back with its scripts, which must not run as this server's own.
             "Content-Security-Policy": "sandbox",
-            "Doser-Header-Row": ", ".join(str(table.header).lower() for table, _ in chosen[:100]),
+            "Doser-Header-Row": _header_rows([table for table, _ in chosen]),
             **storage_headers(linker.results.add(results) if store else []),
         }
         return Response(out.getvalue(), mimetype=media_type, headers=headers)
 
     return blueprint
+
+
+def _header_rows(tables: list[Table]) -> str:
+    rows = [str(table.header).lower() for table in tables]
+    return ", ".join(rows if len(rows) <= _HEADERS_LISTED else [*rows[:_HEADERS_LISTED], "..."])
 
 
 def _take_upload() -> FileStorage:

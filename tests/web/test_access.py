@@ -27,8 +27,8 @@ def guarded(linker):
         ({"Host": "rebound.example:8000", "Origin": "http://rebound.example:8000"}, 403),
         ({"Host": "127.0.0.1.rebound.example"}, 403),
         ({"Origin": "http://localhost"}, 200),
-        ({"Origin": OPENREFINE, "Sec-Fetch-Site": "cross-site"}, 200),
-        ({"Origin": "http://[::1]:3333"}, 200),
+        ({"Origin": "http://localhost:8888"}, 403),
+        ({"Origin": OPENREFINE, "Sec-Fetch-Site": "cross-site"}, 403),
         ({"Origin": "https://other.example"}, 403),
         ({"Origin": "http://localhost.other.example"}, 403),
         ({"Origin": "null"}, 403),
@@ -38,7 +38,7 @@ def guarded(linker):
         ({"Sec-Fetch-Site": "same-origin"}, 200),
         ({"Sec-Fetch-Site": "cross-site"}, 403),
         ({"Sec-Fetch-Site": "same-site"}, 403),
-        ({"Sec-Fetch-Site": "cross-site", "Referer": OPENREFINE + "/"}, 200),
+        ({"Sec-Fetch-Site": "cross-site", "Referer": OPENREFINE + "/"}, 403),
         ({"Referer": "https://other.example/"}, 403),
         ({"X-Forwarded-For": "192.0.2.1"}, 403),
         ({"Forwarded": "for=192.0.2.1"}, 403),
@@ -57,10 +57,17 @@ def test_a_link_from_anywhere_opens_the_page(client):
         assert page.status_code == 200
 
 
-@pytest.mark.parametrize("origin", [OPENREFINE, FRIEND])
-def test_a_welcome_page_may_ask_first_and_read_refusals_too(guarded, origin):
-    preflight = guarded.options("/nif", headers={"Origin": origin} | PREFLIGHT)
-    refusal = guarded.get("/sparql", headers={"Origin": origin})
+@pytest.mark.parametrize("origin", [OPENREFINE, "http://[::1]:3333"])
+def test_another_page_on_loopback_may_only_look_things_up(client, origin):
+    opened = open_views(client, headers={"Origin": origin}, refusal=403)
+
+    assert {view.partition(".")[0] for view in opened} == {"reconciliation", "spotlight"}
+
+
+@pytest.mark.parametrize(("origin", "route"), [(OPENREFINE, "/reconcile"), (FRIEND, "/nif")])
+def test_a_welcome_page_may_ask_first_and_read_refusals_too(guarded, origin, route):
+    preflight = guarded.options(route, headers={"Origin": origin} | PREFLIGHT)
+    refusal = guarded.get(route, headers={"Origin": origin})
 
     assert (preflight.status_code, refusal.status_code) == (204, 401)
     assert "DELETE" in preflight.access_control_allow_methods
@@ -78,14 +85,14 @@ def test_the_token_does_not_let_a_foreign_page_in(guarded, origin):
         assert (reply.status_code, reply.access_control_allow_origin) == (403, None)
 
 
-def open_views(client, root=""):
-    """The views that answer without the token."""
+def open_views(client, root="", headers=None, refusal=401):
+    """The views that answer, by default without the token."""
     views = set()
     for rule in client.application.url_map.iter_rules():
         path = rule.build(dict.fromkeys(rule.arguments, "d2kb") | dict(rule.defaults or {}))[1]
         for method in rule.methods - {"HEAD", "OPTIONS"}:
-            with client.open(root + path, method=method) as reply:
-                views |= {rule.endpoint} if reply.status_code != 401 else set()
+            with client.open(root + path, method=method, headers=headers) as reply:
+                views |= {rule.endpoint} if reply.status_code != refusal else set()
     return views
 
 

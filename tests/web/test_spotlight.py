@@ -229,7 +229,7 @@ def test_a_form_of_5000_words_is_linked_to_its_end(ask):
         ("disambiguate", {"text": "<html/>"}, "must have this form"),
         ("disambiguate", {"text": SPOTS.replace("11", "10")}, "at offset 10 the text has ' Pari'"),
         ("disambiguate", {"text": SPOTS.replace("11", "-1")}, "whole number"),
-        ("disambiguate", {"text": '<!DOCTYPE a [<!ENTITY e "x">]>' + SPOTS}, "entity 'e' is refused"),
+        ("disambiguate", {"text": '<!DOCTYPE a [<!ENTITY e "x">]>' + SPOTS}, "DOCTYPE is refused"),
     ],
 )
 def test_what_cannot_be_honoured_is_refused_with_a_reason(ask, task, form, reason):

@@ -9,10 +9,13 @@ from flask import Response, send_file
 
 from linker.api import Linker
 from linker.stored import StoredResults
-from linker.web.api import replies, shapes, training
+from linker.web.api import replies, training
 from linker.web.api.operations import Operations
+from linker.web.api.shapes import stored as shapes
+from linker.web.api.shapes.results import Results
 from sparql.errors import InputError, NotFoundError
 from sparql.formats import GRAPH_FORMATS
+from sparql.room import room_for
 
 _TITLE_LENGTH = 160
 
@@ -22,19 +25,17 @@ def add_documents(operations: Operations, current_linker: Callable[[], Linker]) 
     def list_documents(asked: shapes.ListDocuments) -> shapes.Listing:
         """List the stored documents and tables."""
         results, listed = current_linker().results, []
-        entries = list(islice(results.entries(asked.before), asked.limit + 1))
-        for entry in entries[: asked.limit]:
-            with suppress(NotFoundError):  # deleted meanwhile
-                title, is_table = results.title(entry.key)
-                listed.append(
-                    shapes.Listed(entry.key, "table" if is_table else "text", title[:_TITLE_LENGTH])
-                )
-        return shapes.Listing(
-            listed, results.count(), entries[-2].revision if entries[asked.limit :] else None
-        )
+        with results.kept_open():
+            entries, total = list(islice(results.entries(asked.before), asked.limit + 1)), results.count()
+            for entry in entries[: asked.limit]:
+                with suppress(NotFoundError):  # deleted meanwhile
+                    title, is_table = results.title(entry.key)
+                    kind: shapes.Kind = "table" if is_table else "text"
+                    listed.append(shapes.Listed(entry.key, kind, title[:_TITLE_LENGTH]))
+        return shapes.Listing(listed, total, entries[-2].revision if entries[asked.limit :] else None)
 
     @operations.route("GET", "/document")
-    def read_document(asked: shapes.ReadDocument) -> shapes.Results:
+    def read_document(asked: shapes.ReadDocument) -> Results:
         """Read a stored document or table."""
         linker = current_linker()
         return replies.stored(linker.results.get(asked.key), linker, explain=asked.explain)
@@ -66,7 +67,7 @@ def add_review(operations: Operations, current_linker: Callable[[], Linker]) -> 
         )
 
     @operations.route("PUT", "/correction")
-    def correct(asked: shapes.Correct) -> shapes.Results:
+    def correct(asked: shapes.Correct) -> Results:
         """Correct or confirm a stored link, mark it NIL, or add a mention."""
         linker, (span, cell) = current_linker(), _place(asked)
         linker.results.correct(
@@ -75,7 +76,7 @@ def add_review(operations: Operations, current_linker: Callable[[], Linker]) -> 
         return replies.stored(linker.results.get(asked.key), linker)
 
     @operations.route("DELETE", "/correction")
-    def undo_correction(asked: shapes.Place) -> shapes.Results:
+    def undo_correction(asked: shapes.Place) -> Results:
         """Undo a correction."""
         linker, (span, cell) = current_linker(), _place(asked)
         linker.results.undo_correction(asked.key, span=span, cell=cell, repeats=asked.repeats)
@@ -104,7 +105,7 @@ def _place(asked: shapes.Place) -> tuple[tuple[int, int] | None, tuple[int, int]
 
 def _exported(results: StoredResults, keys: list[str], output_format: str, *, all_versions: bool) -> Response:
     """It is written whole before it is sent, so that a fault cannot leave a cut reply with status 200."""
-    with ExitStack() as on_failure:
+    with room_for(tempfile.gettempdir()), ExitStack() as on_failure:
         file = on_failure.enter_context(tempfile.TemporaryFile())
         results.export(file, *keys, all_versions=all_versions, output_format=output_format)
         size = file.tell()

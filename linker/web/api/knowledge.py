@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from linker.api import Linker
 from linker.browsing.model import Entity
-from linker.web.api import shapes
 from linker.web.api.operations import Operations
+from linker.web.api.shapes import knowledge as shapes
 from sparql.errors import NotFoundError
 
 _TERMS_SHOWN = 50

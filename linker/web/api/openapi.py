@@ -74,4 +74,5 @@ def _responses(operation: Operation) -> _Schema:
         "200": {"description": "Done.", "content": content},
         "4XX": {"description": "The request is refused, and nothing has changed.", "content": refusal},
         "503": {"description": "The linker cannot be opened just now.", "content": refusal},
+        "507": {"description": "The disk is full. Nothing that was stored is lost.", "content": refusal},
     }

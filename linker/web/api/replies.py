@@ -9,7 +9,8 @@ from linker.api import Linker
 from linker.documents.model import Candidate, Link, LinkedDocument
 from linker.documents.tables.model import Column, LinkedTable, Table
 from linker.stored.model import Doubt, StoredDocument, StoredLink, StoredText
-from linker.web.api import shapes
+from linker.web.api.shapes import results as shapes
+from linker.web.api.shapes import stored as stored_shapes
 
 _AROUND = 120
 """Code points on each side of a link under review."""
@@ -58,11 +59,11 @@ def stored(found: StoredDocument, linker: Linker, *, explain: bool = False) -> s
     )
 
 
-def doubt(found: Doubt, label: Label) -> shapes.Doubt:
+def doubt(found: Doubt, label: Label) -> stored_shapes.Doubt:
     link, text = found.link, found.text.text
     before, after = text[max(link.start - _AROUND, 0) : link.start], text[link.end : link.end + _AROUND]
     row, column = found.text.cell or (None, None)
-    return shapes.Doubt(found.key, _stored(link, label, None), found.times, before, after, row, column)
+    return stored_shapes.Doubt(found.key, _stored(link, label, None), found.times, before, after, row, column)
 
 
 def _cell_rankings(

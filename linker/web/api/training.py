@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from linker.api import Linker
-from linker.web.api.shapes import Training
+from linker.web.api.shapes.stored import Training
 from sparql.locks import locked
 
 _INTERRUPTED = "The training was interrupted, and the linker is as it was. Start it again."

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint, Response, request
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from linker.api import Linker
-from linker.reconciliation.messages import TooManyError, read_extension, read_queries
+from linker.reconciliation.messages import read_extension, read_queries
 from linker.web.reconciliation.manifest import manifest
 from linker.web.reconciliation.pages import entity_page
 from sparql.errors import BusyError, InputError
@@ -18,7 +17,7 @@ from sparql.parameters import FORM, request_parameters
 from sparql.refusals import refuse_in_plain_text
 
 MAX_PENDING_EXTENSIONS = 4
-"""Per worker. With those that SPARQL queries may take, this still leaves threads for linking."""
+"""Per worker. They wait for the turns of queries, and must leave the worker's other turns to linking."""
 _LARGEST_COUNT = 1000
 
 Json = dict[str, Any]
@@ -51,13 +50,10 @@ def reconciliation_blueprint(
     @blueprint.route("", methods=["GET", "POST"], strict_slashes=False)
     def manifest_or_queries() -> Json:
         parameters, linker = request_parameters(), current_linker()
-        try:
-            if "queries" in parameters:
-                return linker.reconciler.reconcile(read_queries(parameters["queries"]))
-            if "extend" in parameters:
-                return extended(linker, parameters["extend"])
-        except TooManyError as error:
-            raise RequestEntityTooLarge(str(error)) from None
+        if "queries" in parameters:
+            return linker.reconciler.reconcile(read_queries(parameters["queries"]))
+        if "extend" in parameters:
+            return extended(linker, parameters["extend"])
         if request.method == "POST" or "query" in parameters:
             raise InputError(
                 f"The request has neither `queries` nor `extend`. Send one of them as a field of {FORM}, "
@@ -67,7 +63,7 @@ def reconciliation_blueprint(
 
     @blueprint.get("/suggest/entity")
     def suggest_entities() -> Json:
-        types = tuple(filter(None, request_parameters().getlist("type")[:1]))
+        types = tuple(filter(None, request_parameters().getlist("type")))
         return {
             "result": current_linker().reconciler.suggest_entities(_prefix(), types, _count("cursor") or 0)
         }

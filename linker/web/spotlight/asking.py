@@ -3,10 +3,10 @@
 import re
 import reprlib
 from dataclasses import dataclass, replace
-from io import BytesIO
 from xml.etree import ElementTree
+from xml.parsers import expat
 
-from linker.documents.corpora.safe_xml import guarded
+from linker.documents.guards import check_xml
 from linker.documents.model import Document, Mention
 from linker.documents.naming import text_document
 from linker.web.nif_parameters import NifParameters
@@ -39,13 +39,13 @@ def read_request(*, has_spots: bool) -> Asked:
     mentions = None
     if has_spots or parameters.one("spotter") == "SpotXmlParser":
         text, mentions = _read_spots(text)
-    confidence = parameters.probability("confidence")
+    confidence, types = parameters.probability("confidence"), ",".join(parameters.all("types")).split(",")
     return Asked(
         replace(text_document(text, prefix=parameters.one("prefix")), mentions=mentions),
         confidence=DEFAULT_CONFIDENCE if confidence is None else confidence,
         # In Spotlight, where a link's support must be above this, -1 is the way to ask for every link.
         support=-1 if parameters.one("support") == "-1" else parameters.whole_number("support") or 0,
-        types=tuple(filter(None, map(str.strip, ",".join(parameters.all("types")).split(",")))),
+        types=tuple(dict.fromkeys(filter(None, map(str.strip, types)))),
         policy=parameters.choice("policy", ("whitelist", "blacklist", "")) or "whitelist",
     )
 
@@ -67,12 +67,20 @@ def _refuse_what_is_not_served(parameters: NifParameters) -> None:
 def _read_spots(xml: str) -> tuple[str, tuple[Mention, ...]]:
     if not xml.lstrip().startswith("<"):
         raise InputError(f"The parameter `text` must be XML that gives the spans, such as {SPOTS_EXAMPLE}")
-    with guarded(BytesIO(xml.strip().encode()), "The parameter `text`") as file:
-        root = ElementTree.parse(file, ElementTree.XMLParser(encoding="utf-8")).getroot()
+    root = _root(xml.strip())
     text = root.get("text")
     if root.tag != "annotation" or text is None or any(spot.tag != "surfaceForm" for spot in root):
         raise InputError(f"The XML in the parameter `text` must have this form: {SPOTS_EXAMPLE}")
     return text, tuple(_mention(text, spot, number) for number, spot in enumerate(root, 1))
+
+
+def _root(xml: str) -> ElementTree.Element:
+    """ElementTree's own parser would write a namespace out in every name, however long it is."""
+    check_xml(xml, "The parameter `text`")
+    parser, tree = expat.ParserCreate(), ElementTree.TreeBuilder()
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.Parse(xml, True)
+    return tree.close()
 
 
 def _mention(text: str, spot: ElementTree.Element, number: int) -> Mention:

@@ -20,7 +20,8 @@ export function entityCard(entity, longest = Infinity) {
     { class: "entity" },
     h("div", { class: "row" }, h("h3", { dir: "auto" }, entity.label), types),
     h("p", { dir: "auto" }, description(entity, longest)),
-    entity.names.length > 0 && note("Also: ", shorten(entity.names.join(" · "), longest / 3)),
+    entity.names.length > 0 &&
+      note("Also: ", shorten(entity.names.join(" · ") + (entity.more_names ? " …" : ""), longest / 3)),
     [entity.iri, ...entity.twins].map(iriLink),
   );
 }

@@ -1,0 +1,34 @@
+"""A gunicorn worker that no slow or silent caller can hold up."""
+
+import socket
+import struct
+import sys
+from contextlib import suppress
+from typing import Any
+
+from gunicorn.util import close_graceful
+from gunicorn.workers.gthread import ThreadWorker
+
+from linker.web.settings import SILENT_SECONDS
+
+# numpy lets go of the interpreter hundreds of times for one short text. Beside a thread that is busy with
+# a book, each time would cost Python's usual 5 ms.
+_SWITCH_SECONDS = 0.0005
+
+
+class PatientWorker(ThreadWorker):  # type: ignore[misc]
+    def run(self) -> None:
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        super().run()
+
+    def handle(self, conn: Any) -> Any:
+        with suppress(OSError):  # the caller has gone already
+            # Not `settimeout`, which gunicorn undoes.
+            for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+                conn.sock.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", SILENT_SECONDS, 0))
+        if not (is_kept := super().handle(conn)):
+            # gunicorn would wait up to 2 s for the caller to close, in the one thread that accepts others.
+            with suppress(OSError):
+                close_graceful(conn.sock.dup())
+                conn.sock.shutdown(socket.SHUT_RD)
+        return is_kept
