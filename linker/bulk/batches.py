@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import Any, BinaryIO
 from kb_store.compression import decompressing, open_stored, reporting_damage
 from linker.api import File
 from linker.documents.model import Document
-from linker.documents.reading import format_of, split_documents, split_file
+from linker.documents.reading import split_documents, split_file
 from linker.documents.tables.model import LinkedTable
 from linker.documents.tables.rdf_writing import table_node
 from linker.documents.unread import Unread
@@ -23,6 +24,10 @@ _BATCH_BYTES = 1 << 18
 _BYTES_PER_DOCUMENT = 200
 """Even an empty document takes time."""
 _BLOCK_BYTES = 1 << 16
+_NOT_THE_USERS = re.compile(
+    r"^(\.|~\$|(thumbs\.db|desktop\.ini|__MACOSX)$)|(~|:Zone\.Identifier)$", re.IGNORECASE
+)
+"""Hidden files, and what Windows, macOS, Office and editors leave beside documents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,21 +74,18 @@ class Batches:
             self._note(given, given.iri_prefix, given.iri_scheme, given.json_object, nif)
             yield Unread.ready(f"input {number + 1}", len(given.text), given)
         elif isinstance(given, Path):
-            input_format = self._format or format_of(given)
-            self._note(str(given), input_format)
+            self._note(str(given))
             with (
                 open_stored(given) as stored,
                 reporting_damage(str(given)),
                 decompressing(stored, given) as file,
             ):
-                yield from self._followed(split_file(self._tapped(file), input_format, given), stored)
+                yield from self._followed(split_file(self._tapped(file), self._format, given), stored)
         else:
             is_standard = given is getattr(sys.stdin, "buffer", None)
             name = "standard input" if is_standard else str(getattr(given, "name", "the stream"))
             self._note(name)
-            yield from self._followed(
-                split_documents(self._tapped(given), self._format or "text", name), given
-            )
+            yield from self._followed(split_documents(self._tapped(given), self._format, name), given)
 
     def _followed(self, shares: Iterable[Unread], stored: BinaryIO) -> Iterator[Unread]:
         before, has_position = self._position, stored.seekable()
@@ -154,7 +156,7 @@ def _expanded(inputs: Iterable[Input]) -> Iterator[Path | BinaryIO | Document | 
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    for name in sorted(entry.name for entry in os.scandir(folder) if not entry.name.startswith(".")):
+    for name in sorted(entry.name for entry in os.scandir(folder) if not _NOT_THE_USERS.search(entry.name)):
         if not (path := folder / name).is_dir():
             yield path
         elif not path.is_symlink():  # it could lead in a circle

@@ -14,6 +14,7 @@ from linker.bulk.tally import Doubts, Tally
 from linker.documents.nif_merging import temporary_database
 from sparql.errors import InputError, StorageError
 from sparql.locks import locked
+from sparql.room import room_for
 
 
 @dataclass(slots=True)
@@ -55,7 +56,7 @@ class _FileDraft(Draft):
 
     def __init__(self, out: BinaryIO, db: sqlite3.Connection) -> None:
         super().__init__(out, db)
-        db.execute("BEGIN")  # a short run never commits, and so never waits for the disk
+        db.execute("BEGIN")  # a short run never commits
         db.execute("CREATE TABLE IF NOT EXISTS checkpoint (one INTEGER PRIMARY KEY, state TEXT)")
         db.execute("CREATE TABLE IF NOT EXISTS faults (message BLOB)")
         self.is_worth_keeping = self.saved() is not None
@@ -104,8 +105,8 @@ def file_draft(path: Path, report: Callable[[str], None]) -> Iterator[Draft]:
     """The draft lies in a hidden folder beside `path`, and replaces it once it is whole."""
     target = path.resolve()
     folder = target.with_name(f".{target.name}.unfinished")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    with ExitStack() as stack:
+    with room_for(path), ExitStack() as stack:
+        folder.mkdir(mode=0o700, exist_ok=True)
         try:
             stack.enter_context(locked(folder, wait=False))
         except BlockingIOError:
@@ -116,8 +117,7 @@ def file_draft(path: Path, report: Callable[[str], None]) -> Iterator[Draft]:
         draft = _FileDraft(out, stack.enter_context(closing(sqlite3.connect(folder / "state.sqlite"))))
         try:
             yield draft
-            if draft.is_worth_keeping:
-                os.fsync(out.fileno())
+            os.fsync(out.fileno())
             if target.exists():
                 shutil.copymode(target, folder / "output")
             (folder / "output").replace(target)

@@ -3,14 +3,16 @@
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 
 from kb_store.progress import silent
 from kb_store.versions import Version
 from linker.api import Linker
 from linker.bulk.job import Job, opened
 from linker.bulk.pieces import Piece, piece_of
+from linker.documents.limits import TooLargeError
 from linker.documents.model import Document, LinkedDocument
-from linker.documents.reading import documents_of
+from linker.documents.reading import outcomes_of
 from linker.documents.unread import Unread, WrongFileError
 from linker.stored.versions import versions_of
 from sparql.errors import DoserError, InputError
@@ -31,20 +33,15 @@ class Linked:
 def link_shares(linker: Linker, job: Job, shares: list[Unread], *, corrected: bool = False) -> Linked:
     """With `corrected`, the pieces show the user's corrections. The versions never do."""
     linked = Linked()
-    documents: list[tuple[int, Document]] = []
-    for number, share in enumerate(shares):
+    outcomes = [(number, each) for number, share in enumerate(shares) for each in _read(share)]
+    result_of = _linked(linker, job, [each for _, each in outcomes if isinstance(each, Document)])
+    positions = count()
+    for number, outcome in outcomes:
+        if isinstance(outcome, str):
+            linked.verdicts.append((number, outcome))
+            continue
         try:
-            documents += [(number, document) for document in documents_of(share)]
-        except _NOT_THE_DOCUMENTS_FAULT:
-            raise
-        except Exception as error:
-            linked.verdicts.append(
-                (number, str(error) if isinstance(error, InputError) else _fault(share, error))
-            )
-    result_of = _linked(linker, job, [document for _, document in documents])
-    for position, (number, _) in enumerate(documents):
-        try:
-            result = result_of(position)
+            result = result_of(next(positions))
             piece = piece_of(
                 linker.results.corrected([result])[0] if corrected else result, job.output_format
             )
@@ -58,17 +55,28 @@ def link_shares(linker: Linker, job: Job, shares: list[Unread], *, corrected: bo
         else:
             linked.pieces.append(piece)
             linked.verdicts.append((number, None))
-    linked.verdicts.sort(key=lambda verdict: verdict[0])
     return linked
+
+
+def _read(share: Unread) -> list[Document | str]:
+    """Return each document, or what is wrong with it."""
+    try:
+        return [each if isinstance(each, Document) else str(each) for each in outcomes_of(share)]
+    except _NOT_THE_DOCUMENTS_FAULT:
+        raise
+    except Exception as error:
+        return [str(error) if isinstance(error, InputError) else _fault(share, error)]
 
 
 def _linked(linker: Linker, job: Job, documents: list[Document]) -> Callable[[int], LinkedDocument]:
     """If one document trips the linker up, each is linked alone, so that it cannot bar the whole corpus."""
     try:
         return list(linker.link_all(documents, **job.options)).__getitem__
-    except (DoserError, *_NOT_THE_DOCUMENTS_FAULT):
-        raise
-    except Exception:
+    except Exception as error:
+        if isinstance(error, (DoserError, *_NOT_THE_DOCUMENTS_FAULT)) and not isinstance(
+            error, TooLargeError
+        ):
+            raise
         return lambda position: linker.link(documents[position], **job.options)
 
 

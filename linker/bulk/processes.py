@@ -1,20 +1,19 @@
 """Workers on this machine.
 
-They are new interpreters, as Oxigraph's threads do not survive a fork. Each has pipes of its own:
-in ProcessPoolExecutor, one that dies while it answers can leave the shared queue stuck for good.
+Each has pipes of its own: in ProcessPoolExecutor, one that dies while it answers can leave the shared queue
+stuck for good.
 """
 
-import os
 import pickle
 import subprocess
-import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
+from sparql.children import start_child
+
 _ATTEMPTS = 3
-_ONE_THREAD_EACH = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 class Processes:
@@ -51,7 +50,7 @@ class Processes:
                 if self._closed:
                     break
                 if thread not in self._processes:
-                    self._processes[thread] = _started()
+                    self._processes[thread] = start_child("linker.bulk.worker", stdout=subprocess.PIPE)
                 process = self._processes[thread]
             assert process.stdin and process.stdout
             try:
@@ -68,13 +67,3 @@ class Processes:
         with suppress(BrokenPipeError), process:
             process.kill()
         process.wait()
-
-
-def _started() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "linker.bulk.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | _ONE_THREAD_EACH | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        process_group=0,  # Ctrl-C is for the main process, which then ends its workers
-    )

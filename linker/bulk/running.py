@@ -18,12 +18,13 @@ from linker.bulk.job import Job, Rendering, build_of
 from linker.bulk.run import Run
 from linker.bulk.sink import Sink
 from linker.bulk.tally import Tally
-from linker.bulk.workers import linked_batches, usable_cores
+from linker.bulk.workers import linked_batches
 from linker.documents.destination import STANDARD_INPUT, check_destination, is_device
 from linker.documents.formats import FORMAT_OF_SUFFIX, OUTPUT_FORMATS
 from linker.documents.model import Document
 from linker.documents.tables.model import LinkedTable
 from linker.documents.writing import unknown_format
+from sparql.children import cores
 from sparql.errors import InputError
 
 Report = Callable[[str], None]
@@ -62,7 +63,7 @@ def link_corpus(
         raise unknown_format(OUTPUT_FORMATS, output_format)
     linker.link_all([], **options)  # refuses bad options before anything is touched
     job = Job(linker.directory, build_of(linker), options, output_format, store)
-    cores = workers or usable_cores()
+    count = workers or cores()
     with ExitStack() as stack:
         if isinstance(output, str | os.PathLike) and not is_device(Path(output)):
             several = _checked(several, Path(output), linker.directory)
@@ -79,10 +80,10 @@ def link_corpus(
         total = size_of(several)
         state, batches = _resumed(draft, job, several, input_format, progress, report)
         run = Run(
-            linker, job, draft, stack.enter_context(closing(Sink(draft.out, path, cores))), state, report
+            linker, job, draft, stack.enter_context(closing(Sink(draft.out, path, count))), state, report
         )
         answers = stack.enter_context(
-            closing(linked_batches(linker, job, batches, cores, scheduler, progress))
+            closing(linked_batches(linker, job, batches, count, scheduler, progress))
         )
         for batch, linked in answers:
             run.take(batch, linked, progress)

@@ -2,15 +2,12 @@
 
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import chain, islice
-from math import ceil
-from pathlib import Path
 from typing import Protocol
 
 from kb_store.progress import Progress
 from linker.api import Linker
-from linker.building.processes import cores
 from linker.bulk.batches import Batch
 from linker.bulk.job import Job, WorkerError
 from linker.bulk.linking import Linked, link_shares, packed, unpacked
@@ -37,14 +34,6 @@ class Workers(Protocol):
         ...
 
     def close(self) -> None: ...
-
-
-def usable_cores() -> int:
-    """A container sees all of its host's cores, and may have a quota of a few."""
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return min(cores(), ceil(quota / period))
-    return cores()
 
 
 def linked_batches(

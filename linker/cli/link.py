@@ -2,33 +2,28 @@
 
 import os
 import sys
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import click
 
-from kb_store.compression import plain_suffix
 from kb_store.progress import silent
 from linker.cli.options import link_options
 from linker.cli.output import opened_output
 from linker.cli.progress import shown_progress
 from linker.cli.readable import printable, readable
-from linker.cli.tables import Tables, check_table_output, given_tables, link_tables
+from linker.cli.tables import answer_as_tables, check_table_output, given_tables, link_tables
 from linker.documents.destination import STANDARD_INPUT, check_destination, is_device
 from linker.documents.formats import (
-    FORMAT_OF_SUFFIX,
     INPUT_FORMATS,
-    NIF_SYNTAXES,
     OUTPUT_FORMATS,
-    TABLE_FORMAT_OF_SUFFIX,
     TABLE_FORMATS,
 )
 
 if TYPE_CHECKING:
-    from linker.api import Linker, LinkOptions
+    from linker.api import LinkOptions
     from linker.bulk.batches import Input
 
 _SOME_WERE_SKIPPED = 3
@@ -41,13 +36,13 @@ _SOME_WERE_SKIPPED = 3
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["text", *OUTPUT_FORMATS, *TABLE_FORMATS]),
+    type=click.Choice(["text", *OUTPUT_FORMATS, *TABLE_FORMATS], case_sensitive=False),
     help="By default: as the name after -o implies, text in a terminal, NIF for NIF, a table for a table, "
     "and else jsonl.",
 )
 @click.option(
     "--input-format",
-    type=click.Choice([*INPUT_FORMATS, *TABLE_FORMATS]),
+    type=click.Choice([*INPUT_FORMATS, *TABLE_FORMATS], case_sensitive=False),
     help="By default a file's name tells.",
 )
 @click.option(
@@ -99,24 +94,30 @@ def command(
     """
     from linker.api import Linker
     from linker.bulk import link_corpus
+    from linker.cli.answer_format import default_format
     from linker.cli.inputs import input_of
 
     linker = Linker.open(directory)
     tables = given_tables(inputs, input_format, header, sheets, columns)
-    output_format = output_format or _default_format(inputs, tables, input_format, output)
+    output_format = output_format or default_format(inputs, tables, input_format, output)
     output = None if str(output) == "-" else output
     if output and not is_device(output):
-        files = (STANDARD_INPUT if each == "-" else Path(each) for each in inputs if _is_file(each))
+        files = (
+            STANDARD_INPUT if each == "-" else Path(each)
+            for each in inputs
+            if each == "-" or os.path.lexists(each)
+        )
         check_destination(output, directory, files)
     if output_format in TABLE_FORMATS:
         with opened_output(output, directory) as out:
             check_table_output(inputs, tables, output_format, is_terminal=out.isatty())
-            _answer_as_tables(linker, tables, options, output_format, out, store=store)
+            stored = answer_as_tables(linker, tables, options, output_format, out, store=store)
+        _tell_stored("Tables", stored)
         return
     linked = link_tables(linker, tables, options, report=output_format != "text")
     sources: list[Input] = []
     for given in inputs:
-        sources += linked[given] if given in linked else [input_of(given, input_format)]
+        sources += linked[given] if given in linked else [input_of(given)]
     is_watched = not output and sys.stdout.isatty()
     with nullcontext(silent) if is_watched else shown_progress(quiet_start=True) as progress:
         tally = link_corpus(
@@ -137,46 +138,6 @@ def command(
     if tally.skipped:
         click.echo(f"Documents: {tally.documents:,} linked, {tally.skipped:,} skipped", err=True)
         sys.exit(_SOME_WERE_SKIPPED)
-
-
-def _is_file(given: str) -> bool:
-    return given == "-" or os.path.lexists(given)
-
-
-def _default_format(
-    inputs: Sequence[str], tables: Tables, input_format: str | None, output: Path | None
-) -> str:
-    if output and (named := (FORMAT_OF_SUFFIX | TABLE_FORMAT_OF_SUFFIX).get(plain_suffix(output))):
-        return named
-    if not output and sys.stdout.isatty():
-        return "text"
-    if tables:
-        is_alone = len(set(inputs)) == 1
-        return (
-            (input_format or TABLE_FORMAT_OF_SUFFIX[plain_suffix(Path(inputs[0]))]) if is_alone else "jsonl"
-        )
-    from linker.documents.reading import format_of
-
-    formats = (input_format or (os.path.lexists(given) and format_of(Path(given))) for given in inputs)
-    return "nif" if all(found in NIF_SYNTAXES for found in formats) else "jsonl"
-
-
-def _answer_as_tables(
-    linker: "Linker",
-    tables: Tables,
-    options: "LinkOptions",
-    output_format: str,
-    out: BinaryIO,
-    *,
-    store: bool,
-) -> None:
-    from linker.documents.writing import write_tables
-
-    linked = [table for each in link_tables(linker, tables, options, report=True).values() for table in each]
-    with nullcontext(silent) if out.isatty() else shown_progress(quiet_start=True) as progress:
-        receipts = linker.results.add(linked, progress) if store else []
-        write_tables(linker.results.corrected(linked) if store else linked, output_format, out, progress)
-    _tell_stored("Tables", Counter(receipt.outcome for receipt in receipts))
 
 
 def _tell_stored(kind: str, counts: Mapping[str, int]) -> None:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from kb_store.compression import compressing
+from kb_store.landing import written_whole
 from linker.documents.destination import STANDARD_INPUT, check_destination, is_device
+from sparql.room import room_for
 
 __all__ = ["STANDARD_INPUT", "opened_output"]
 
@@ -20,18 +22,11 @@ def opened_output(path: Path | None, directory: Path, inputs: Iterable[Path] = (
     """
     if path is None or str(path) == "-":
         yield sys.stdout.buffer
+        sys.stdout.buffer.flush()  # a failure at exit would get no message of ours
     elif is_device(path):
         with path.open("wb") as device, compressing(device, path) as out:
             yield out
     else:
         check_destination(path, directory, inputs)
-        target = path.resolve()
-        aside = target.with_name(f".{target.name}.partial")
-        try:
-            with aside.open("wb") as file, compressing(file, path) as out:
-                if path.exists():
-                    aside.chmod(path.stat().st_mode)
-                yield out
-            aside.replace(target)
-        finally:
-            aside.unlink(missing_ok=True)
+        with room_for(path), written_whole(path) as file, compressing(file, path) as out:
+            yield out

@@ -1,10 +1,13 @@
 """The part of `doser link` that is about tables."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from kb_store.progress import silent
 from linker.cli.progress import shown_progress
 from linker.cli.readable import table_findings
 from linker.documents.formats import TABLE_FORMATS
@@ -32,7 +35,7 @@ def given_tables(
     tables: Tables = {}
     with shown_progress(quiet_start=True) as progress:
         for given in dict.fromkeys(inputs):
-            refuse_missing_file(given)
+            refuse_missing_file(given, input_format)
             progress("Reading")
             if found := tables_in(given, input_format, header_choice(header)):
                 tables[given] = chosen_tables(found, sheets, columns)
@@ -72,3 +75,22 @@ def link_tables(
         for result in (result for each in linked.values() for result in each):
             click.echo("\n".join(table_findings(result)), err=True)
     return linked
+
+
+def answer_as_tables(
+    linker: "Linker",
+    tables: Tables,
+    options: "LinkOptions",
+    output_format: str,
+    out: BinaryIO,
+    *,
+    store: bool,
+) -> Counter[str]:
+    """Return how many tables each outcome of storing had."""
+    from linker.documents.writing import write_tables
+
+    linked = [table for each in link_tables(linker, tables, options, report=True).values() for table in each]
+    with nullcontext(silent) if out.isatty() else shown_progress(quiet_start=True) as progress:
+        receipts = linker.results.add(linked, progress) if store else []
+        write_tables(linker.results.corrected(linked) if store else linked, output_format, out, progress)
+    return Counter(receipt.outcome for receipt in receipts)

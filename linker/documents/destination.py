@@ -1,5 +1,6 @@
 """Where results may be written."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,6 +19,10 @@ def check_destination(path: Path, directory: Path, inputs: Iterable[Path]) -> No
     if not path.parent.is_dir():
         raise InputError(f"{path}: its folder does not exist. Make it, or write elsewhere.")
     target, exists = path.resolve(), path.exists()
+    if exists and not os.access(path, os.W_OK):
+        raise InputError(f"{path} is write-protected. Lift that, or give -o another file.")
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"{path}: its folder cannot be written to. Give -o a file elsewhere.")
     for given in inputs:
         if exists and given.exists() and given.samefile(path):
             raise InputError(f"{path} is also an input, and would be lost. Give -o another file.")

@@ -10,19 +10,30 @@ NIF_SYNTAXES = {
     "json-ld": RdfFormat.JSON_LD,
 }
 CORPUS_FORMATS = ("pubtator", "bioc-xml", "bioc-json", "markup", "iexml", "mediawiki")
-INPUT_FORMATS = ("jsonl", "text", *NIF_SYNTAXES, *CORPUS_FORMATS)
+INPUT_FORMATS = ("jsonl", "text", "page", *NIF_SYNTAXES, *CORPUS_FORMATS)
 OUTPUT_FORMATS = ("jsonl", *NIF_SYNTAXES)
 
 FORMAT_OF_SUFFIX = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".jsonlines": "jsonl",
+    ".jl": "jsonl",
     ".json": "jsonl",
     ".ttl": "turtle",
     ".nif": "turtle",
+    ".n3": "turtle",
     ".nt": "ntriples",
     ".rdf": "rdfxml",
     ".xml": "rdfxml",
     ".jsonld": "json-ld",
 }
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "html")
-TABLE_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx", ".html": "html", ".htm": "html"}
+TABLE_FORMAT_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".xlsx": "xlsx",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+}

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from typing import BinaryIO
 
 from linker.documents.decoding import decode
 from linker.documents.guards import check_json
+from linker.documents.json_splitting import json_values
 from linker.documents.model import Document, Mention
 from linker.documents.unread import Unread
 from sparql.errors import InputError
@@ -12,32 +14,18 @@ from sparql.errors import InputError
 _SHOWN_CHARACTERS = 60
 
 
-def split_json_lines(lines: Iterable[bytes], name: str) -> Iterator[Unread]:
-    """One document a line, as they come. An array or an indented object is read as a whole."""
-    lines, first = iter(lines), True
-    for number, line in enumerate(lines, start=1):
-        if first or not line.startswith(b"{"):
-            content = line.decode("utf-8-sig", "replace").strip()
-            if not content:
-                continue
-            if first and (content.startswith("[") or content == "{"):
-                yield from _split_whole(decode(line + b"".join(lines), name, first_line=number), name, number)
-                return
-            first = False
-        yield Unread(f"{name}, line {number}", len(line), _line_document, (line, name, number))
+def split_json(file: BinaryIO, name: str) -> Iterator[Unread]:
+    for data, line, number in json_values(file, name):
+        place = f"{name}, line {line}" if number is None else f"{name}, document {number}"
+        yield Unread(place, len(data), _read, (data, name, line, place))
 
 
-def _split_whole(text: str, name: str, first_line: int) -> Iterator[Unread]:
-    whole = _parse(text, name, first_line)
-    values = whole if isinstance(whole, list) else [whole]
-    for position, value in enumerate(values, start=1):
-        place = f"{name}, document {position}"
-        yield Unread(place, len(text) // len(values), _document_at, (value, place))
-
-
-def _line_document(line: bytes, name: str, number: int) -> Document:
-    value = _parse(decode(line, name, first_line=number).rstrip(), name, number)
-    return _document_at(value, f"{name}, line {number}")
+def _read(data: bytes, name: str, line: int, place: str) -> Document:
+    value = _parse(decode(data, name, first_line=line).rstrip(), name, line)
+    try:
+        return _document(value)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def _parse(text: str, name: str, first_line: int) -> object:
@@ -57,19 +45,24 @@ def _shown(value: object) -> str:
     return json.dumps(value)[:_SHOWN_CHARACTERS]
 
 
-def _document_at(value: object, place: str) -> Document:
-    try:
-        return _document(value)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+def _by_small_keys(value: dict[str, object]) -> Mapping[str, object]:
+    """A key counts in any letter case, and in lower case above all."""
+    return value if "".join(value).islower() else {key.lower(): each for key, each in value.items()} | value
 
 
 def _document(value: object) -> Document:
     if not isinstance(value, dict):
         raise InputError(f'{_shown(value)} is not a document. Write an object with the key "text".')
-    if "text" not in value:
-        raise InputError(f'there is no "text" among the keys {_shown(list(value))}. Put the text under it.')
-    text, given, identifier = value["text"], value.get("mentions"), value.get("id")
+    fields = _by_small_keys(value)
+    if "text" not in fields:
+        is_json_ld = any(key in value for key in ("@id", "@context", "@graph"))
+        mend = (
+            "If this is NIF in JSON-LD, end the file's name with .jsonld"
+            if is_json_ld
+            else "Put the text under it"
+        )
+        raise InputError(f'there is no "text" among the keys {_shown(list(value))}. {mend}.')
+    text, given, identifier = fields["text"], fields.get("mentions"), fields.get("id")
     if not isinstance(text, str):
         raise InputError(f'"text" is {_shown(text)}. Give a string.')
     if not isinstance(given, list | None):
@@ -91,9 +84,10 @@ def _mentions(given: Iterable[object], text: str) -> Iterator[Mention]:
 def _mention(value: object, text: str) -> Mention:
     if not isinstance(value, dict):
         raise InputError(f'{_shown(value)} is not a mention. Write an object with "start" and "end".')
-    start, end = _offset(value, "start"), _offset(value, "end")
-    mention = Mention(start, end, _iris(value, "candidates"), _iris(value, "entities"), json_object=value)
-    anchor = value.get("text")
+    fields = _by_small_keys(value)
+    start, end = _offset(fields, "start"), _offset(fields, "end")
+    mention = Mention(start, end, _iris(fields, "candidates"), _iris(fields, "entities"), json_object=value)
+    anchor = fields.get("text")
     if isinstance(anchor, str) and end <= len(text) and anchor != text[start:end]:
         raise InputError(
             f'its "text" is {_shown(anchor)}, but the text at {start}..{end} is {_shown(text[start:end])}. '
@@ -107,6 +101,8 @@ def _offset(mention: Mapping[str, object], key: str) -> int:
     # Data frames write whole numbers as 3.0.
     if type(value) is int or (isinstance(value, float) and value.is_integer()):
         return int(value)
+    if isinstance(value, str) and value.isdecimal() and len(value) < 19:  # as converted from a table
+        return int(value)
     raise InputError(f'"{key}" is {_shown(value) if key in mention else "missing"}. Give a whole number.')
 
 
@@ -116,4 +112,4 @@ def _iris(mention: Mapping[str, object], key: str) -> tuple[str, ...] | None:
         return None
     if not isinstance(value, list) or not all(isinstance(iri, str) for iri in value):
         raise InputError(f'"{key}" is {_shown(value)}. Give a list of IRIs, as strings.')
-    return tuple(value)
+    return tuple(iri[1:-1] if iri[:1] + iri[-1:] == "<>" else iri for iri in map(str.strip, value))

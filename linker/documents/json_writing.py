@@ -1,17 +1,26 @@
 """Linked documents as JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import BinaryIO
 
 from linker.documents.model import Candidate, Link, LinkedDocument, Mention
 
+_encoded = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_BETTER_ESCAPED = re.compile(r"[\x80-\x9f\u2028\u2029\ud800-\udfff]")
+"""What steers a terminal, what some readers end a line at, and the lone surrogates that UTF-8 lacks."""
+
 
 def write_objects(objects: Iterable[Mapping[str, object]], out: BinaryIO) -> None:
     for each in objects:
-        line = json.dumps(each, ensure_ascii=False) + "\n"
-        # A lone surrogate in one of the caller's values goes back as the JSON escape that it came as.
-        out.write(line.encode(errors="backslashreplace"))
+        try:
+            line = _encoded(each)
+        except ValueError:  # JSON has no NaN or infinity, which Python's programs write for a missing number
+            line = _encoded(json.loads(json.dumps(each), parse_constant=lambda _: None))
+        if not line.isascii():
+            line = _BETTER_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+        out.write(line.encode() + b"\n")
 
 
 def json_object(result: LinkedDocument) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from linker.documents.corpora.detection import corpus_format
 from linker.documents.corpora.readers import read_records, split_records
 from linker.documents.corpora.record import Record
 from linker.documents.decoding import decode
+from linker.documents.foreign import ForeignFileError, refuse_foreign_name
 from linker.documents.formats import (
     CORPUS_FORMATS,
     FORMAT_OF_SUFFIX,
@@ -21,18 +22,20 @@ from linker.documents.formats import (
     NIF_SYNTAXES,
     TABLE_FORMAT_OF_SUFFIX,
 )
-from linker.documents.json_reading import split_json_lines
+from linker.documents.json_reading import split_json
+from linker.documents.limits import TooLargeError
 from linker.documents.model import Document
-from linker.documents.naming import file_prefix, text_document
-from linker.documents.nif_reading import read_nif
+from linker.documents.naming import text_document
+from linker.documents.nif_reading import nif_outcomes
 from linker.documents.rdf_parsing import parse_triples
-from linker.documents.unread import Unread, WrongFileError
+from linker.documents.text_reading import unread_text
+from linker.documents.unread import Unread, WrongFileError, read_up_to, without_faults
 from sparql.errors import InputError
 
 __all__ = [
     "HOW_TO_ANNOTATE",
-    "documents_of",
     "format_of",
+    "outcomes_of",
     "parse_documents",
     "read_corpus",
     "read_documents",
@@ -41,6 +44,7 @@ __all__ = [
     "text_document",
 ]
 
+MAX_NIF_BYTES = 1 << 30
 HOW_TO_ANNOTATE = (
     'Give the mentions ids: as "entities" in JSON Lines, as itsrdf:taIdentRef in NIF, in PubTator or BioC, '
     'in <e id="..."> tags, or as the links of a MediaWiki dump.'
@@ -50,22 +54,23 @@ HOW_TO_ANNOTATE = (
 def read_documents(path: str | os.PathLike[str], input_format: str | None = None) -> Iterator[Document]:
     """The documents of a file, which may be compressed. Without a format, `format_of` decides."""
     path = Path(path)
-    input_format = input_format or format_of(path)
     with open_binary(path) as file:
         for unread in split_file(file, input_format, path):
-            yield from documents_of(unread)
+            yield from without_faults(outcomes_of(unread))
 
 
 def read_corpus(path: Path, progress: Progress = silent) -> Iterator[Record]:
     """The records of a file that should be annotated, so that even a .txt is looked into."""
     input_format = format_of(path)
-    if input_format == "text" and path.is_file():
-        input_format = corpus_format(path) or "text"
+    if input_format in ("text", "page") and path.is_file():
+        input_format = corpus_format(path) or input_format
     with open_binary(path) as file:
         if input_format in CORPUS_FORMATS:
             records = read_records(file, input_format, str(path))
         else:
-            records = map(Record, _documents(file, input_format, str(path)))
+            records = map(
+                Record, _documents(file, None if input_format == "text" else input_format, str(path))
+            )
         size = path.stat().st_size
         for record in records:
             yield record
@@ -78,65 +83,69 @@ def parse_documents(data: bytes, input_format: str, *, name: str) -> list[Docume
     return list(_documents(io.BytesIO(data), input_format, name))
 
 
-def _documents(file: BinaryIO, input_format: str, name: str) -> Iterable[Document]:
-    return (each for unread in split_documents(file, input_format, name) for each in documents_of(unread))
+def _documents(file: BinaryIO, input_format: str | None, name: str) -> Iterator[Document]:
+    for unread in split_documents(file, input_format, name):
+        yield from without_faults(outcomes_of(unread))
 
 
-def split_file(file: BinaryIO, input_format: str, path: Path) -> Iterable[Unread]:
-    """As `split_documents`, but a text is named after its file."""
-    if input_format != "text":
-        return split_documents(file, input_format, str(path))
-    data = file.read()
-    return [Unread(str(path), len(data), _file_text, (data, path))]
+def split_file(file: BinaryIO, input_format: str | None, path: Path) -> Iterable[Unread]:
+    """As `split_documents`, but the file's name tells the format, and a text is named after it."""
+    try:
+        found = input_format or format_of(path)
+    except ForeignFileError as error:
+        return [Unread.ready(str(path), 0, error)]
+    if found in ("text", "page"):
+        return [unread_text(file, input_format if found == "text" else found, str(path), path.name)]
+    return split_documents(file, found, str(path))
 
 
-def split_documents(file: BinaryIO, input_format: str, name: str) -> Iterable[Unread]:
-    """Cut a file into shares for `documents_of`. RDF has no order, so a NIF file is one share."""
+def split_documents(file: BinaryIO, input_format: str | None, name: str) -> Iterable[Unread]:
+    """Cut a file into shares for `outcomes_of`. RDF has no order, so a NIF file is one share.
+
+    Without a format it is plain text, unless it looks like something else.
+    """
     if input_format == "jsonl":
-        return split_json_lines(file, name)
+        return split_json(file, name)
     if input_format in CORPUS_FORMATS:
         return split_records(file, input_format, name)
-    if input_format not in INPUT_FORMATS:
+    if input_format in (None, "text", "page"):
+        return [unread_text(file, input_format, name)]
+    if input_format not in NIF_SYNTAXES:
         known = ", ".join(INPUT_FORMATS)
         raise InputError(f"The input format {input_format!r} is unknown. Use one of: {known}.")
-    data = file.read()
-    if input_format == "text":
-        return [Unread(name, len(data), _text, (data, name))]
+    data = read_up_to(file, MAX_NIF_BYTES, name, "Split it into files of whole documents")
     return [Unread(name, len(data), _nif, (data, input_format, name))]
 
 
-def documents_of(unread: Unread) -> list[Document]:
-    found: Document | Record | list[Document] = unread.read()
+def outcomes_of(unread: Unread) -> Sequence[Document | InputError]:
+    """Return each document of a share, or its fault."""
+    found: Document | Record | list[Document | InputError] = unread.read()
     if isinstance(found, Record):
         # These formats cannot ask for mentions to be found, other than by marking none.
         return [replace(found.document, mentions=found.document.mentions or None)] if found.document else []
     return found if isinstance(found, list) else [found]
 
 
-def _text(data: bytes, name: str) -> Document:
-    return Document(decode(data, name))
-
-
-def _file_text(data: bytes, path: Path) -> Document:
-    text = decode(data, str(path))
-    return Document(text, id=str(path), iri_prefix=file_prefix(path.name, text))
-
-
-def _nif(data: bytes, input_format: str, name: str) -> list[Document]:
+def _nif(data: bytes, input_format: str, name: str) -> list[Document | InputError]:
     try:
         graph = parse_triples(decode(data, name), NIF_SYNTAXES[input_format], name)
+    except TooLargeError:
+        raise
     except InputError as error:
         raise WrongFileError(str(error)) from None
-    return read_nif(graph, name)
+    return nif_outcomes(graph, name)
 
 
 def format_of(path: Path) -> str:
     """The suffix tells the format, and the content where several formats share a suffix."""
+    refuse_foreign_name(path)
     suffix = plain_suffix(path)
-    if TABLE_FORMAT_OF_SUFFIX.get(suffix) not in (None, "html"):  # a page is a text too
-        raise InputError(
-            f"{path}: this is a table, and documents are needed here. Give JSON Lines, NIF or plain text, "
-            "or link the table with `doser link` or `link_table`."
+    if table_format := TABLE_FORMAT_OF_SUFFIX.get(suffix):
+        if table_format == "html":
+            return "page"
+        raise ForeignFileError(
+            f"{path}: this is a table, and documents are needed here. Give JSON Lines, NIF or plain text. "
+            "To link a table, give its own name, not its folder's, to `doser link` or `link_table`."
         )
     by_suffix = FORMAT_OF_SUFFIX.get(suffix, "text")
     if (suffix == ".xml" or by_suffix == "jsonl") and path.is_file():

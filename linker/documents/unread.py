@@ -1,9 +1,13 @@
 """A file is first cut into documents, which is quick, and each is then read, perhaps by another process."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, Self
+import io
+from collections.abc import Callable, Iterable
+from typing import Any, BinaryIO, NamedTuple, Self, TypeVar, cast
 
+from linker.documents.limits import TooLargeError
 from sparql.errors import InputError
+
+_Read = TypeVar("_Read")
 
 
 class WrongFileError(InputError):
@@ -26,6 +30,21 @@ class Unread(NamedTuple):
     def ready(cls, place: str, size: int, outcome: object) -> Self:
         """For a share that had to be read to find its end. `outcome` may be the InputError that it gave."""
         return cls(place, size, _as_it_is, (outcome,))
+
+
+def read_up_to(file: BinaryIO, limit: int, place: str, mend: str) -> bytes:
+    """For what has to be held whole. A small archive can unpack to any size."""
+    whole = io.BytesIO()
+    while chunk := file.read(1 << 16):
+        if whole.tell() + len(chunk) > limit:
+            raise TooLargeError(f"{place}: unpacked, it is over the limit of {limit >> 20:,} MB. {mend}.")
+        whole.write(chunk)
+    return whole.getvalue()
+
+
+def without_faults(outcomes: Iterable[_Read | InputError]) -> list[_Read]:
+    """Raise the first fault, if there is one."""
+    return cast(list[_Read], list(map(_as_it_is, outcomes)))
 
 
 def _as_it_is(outcome: object) -> object:

@@ -76,7 +76,7 @@ def test_missing_and_truncated_files_are_named(tmp_path):
 
 
 def test_an_unknown_format_lists_the_known_ones(written):
-    with pytest.raises(InputError, match="jsonl, text, nif"):
+    with pytest.raises(InputError, match="jsonl, text, page, nif"):
         parse_documents(b"", "pdf", name="body")
     with pytest.raises(InputError, match="jsonl, nif"):
         written([], "pdf")

@@ -71,7 +71,7 @@ def test_a_page_is_text_if_it_has_no_table_or_on_request(link, tmp_path):
     (tmp_path / "story.html").write_text("<p>Einstein left Ulm.</p>")
     (tmp_path / "list.html").write_text("<table><tr><th>City<tr><td>Ulm</table>")
 
-    assert lines(link("story.html"))[0]["text"] == "<p>Einstein left Ulm.</p>"
+    assert lines(link("story.html"))[0]["text"] == "Einstein left Ulm."
     assert "mentions" in lines(link("list.html", "--input-format", "text"))[0]
     assert f"<td>{KB}Ulm</td>" in link("list.html").stdout
 

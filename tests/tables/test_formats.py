@@ -93,6 +93,15 @@ def test_linking_our_own_output_under_a_header_again_changes_nothing(kind, form)
     assert parsed(written(again, form), form)[0].earlier == table.earlier
 
 
+@pytest.mark.parametrize("kind", ["clean", "semicolons", "one column"])
+def test_a_table_that_is_misnamed_tsv_has_the_same_cells(kind):
+    assert [cell.link.surface for cell in answered(parsed(SAVED[kind][0], "tsv")[0])] == CITIES
+
+
+def test_whole_names_with_a_separator_are_read_once_the_header_is_named():
+    assert parsed('"Curie,Marie"\n"Newton,Isaac"\n"Hugo,Victor"', header=None)[0].rows[0] == ["Curie,Marie"]
+
+
 def test_csv_keeps_its_bom_separator_quotes_line_ends_title_and_empty_rows():
     (table,) = parsed('\ufeffTowns\r\n\r\n"City";People\r\n"Ulm"; 007\r\n;\r\nWaco')
 
@@ -231,7 +240,12 @@ def far_cell():
     ("content", "form", "message"),
     [
         ("City\nKöln".encode("cp1252"), "csv", "line 2: .* not valid UTF-8"),
-        ("City\nUlm".encode("utf-16-le"), "csv", "not UTF-8"),
+        ("City\nUlm".encode("utf-16"), "csv", "line 1: .* not valid UTF-8"),
+        ("%PDF-1.4\n1 0 obj", "csv", "a PDF file. Save it"),
+        (saved(openpyxl.Workbook()), "csv", "name it .xlsx"),
+        (PAGE, "csv", "an HTML page"),
+        ('"City,People"\n"Ulm,1"\n"Waco,2"\n', "csv", "each row is one cell.*Split the cells at ','"),
+        ("城市，人口\nUlm，1\nWaco，2\n", "csv", "each row is one cell"),
         ('City,A\n"Ulm,1\nWaco,2', "csv", "line 2: .*Check its quotes"),
         ("\n,,\n", "csv", "no table"),
         ("", "html", "no table"),

@@ -3,10 +3,11 @@
 import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from kb_store.readers.tables import as_shown
+from kb_store.readers.sheets import as_shown
 from linker.documents.tables.answers import set_aside_answers
 from linker.documents.tables.model import Table
 from linker.documents.tables.reading import read_tables
@@ -52,14 +53,14 @@ def _frame_rows(frame: Any) -> Iterator[Sequence[Any]]:
     yield from ([*row, *more] for row, *more in zip(cells, *labels, strict=True))
 
 
-def column_numbers(table: Table, columns: int | str | Iterable[int | str]) -> list[int]:
-    """A column is its number from 0, or its heading in any case. A text may list several, with commas."""
-    return columns_of_each([table], columns)[0]
+def chosen_columns(
+    tables: Sequence[Table], columns: int | str | Iterable[int | str]
+) -> list[tuple[Table, list[int]]]:
+    """A column is its number from 0, or its heading in any case. A text may list several, with commas.
 
-
-def columns_of_each(tables: Sequence[Table], columns: int | str | Iterable[int | str]) -> list[list[int]]:
-    """As `column_numbers`, for the tables of one file: each column must be in at least one of them."""
-    headings = [list(map(_folded, table.headings())) for table in tables]
+    Each must be in at least one of the tables. A row by which the caller names a column is surely the header.
+    """
+    tables, headings = list(tables), [list(map(_folded, table.headings())) for table in tables]
     numbers: list[set[int]] = [set() for _ in tables]
     for given in columns if _is_row(columns) and isinstance(columns, Iterable) else [columns]:
         is_list = isinstance(given, str) and not any(_folded(given) in each for each in headings)
@@ -67,14 +68,20 @@ def columns_of_each(tables: Sequence[Table], columns: int | str | Iterable[int |
             found = [_matches(each, column) for each in headings]
             if not any(found):
                 raise _no_such_column(tables[0], column)
-            for table, chosen, matches in zip(tables, numbers, found, strict=True):
+            for place, matches in enumerate(found):
                 if len(matches) > 1:
                     raise InputError(
-                        f"{table.place}: the columns {', '.join(map(str, matches))} are all headed "
+                        f"{tables[place].place}: the columns {', '.join(map(str, matches))} are all headed "
                         f"{column!r}. Give a number."
                     )
-                chosen.update(matches)
-    return [sorted(chosen) for chosen in numbers]
+                numbers[place].update(matches)
+                if isinstance(column, str) and _folded(column) in headings[place]:
+                    tables[place] = replace(tables[place], is_header_a_guess=False)
+    return list(zip(tables, map(sorted, numbers), strict=True))
+
+
+def column_numbers(table: Table, columns: int | str | Iterable[int | str]) -> list[int]:
+    return chosen_columns([table], columns)[0][1]
 
 
 def chosen_tables(
@@ -91,7 +98,7 @@ def chosen_tables(
     tables = [table for table in tables if not sheets or _folded(table.sheet or "") in map(_folded, sheets)]
     if not columns:
         return [(table, None) for table in tables]
-    return [pair for pair in zip(tables, columns_of_each(tables, columns), strict=True) if pair[1]]
+    return [pair for pair in chosen_columns(tables, columns) if pair[1]]
 
 
 def _matches(headings: list[str], column: object) -> list[int]:

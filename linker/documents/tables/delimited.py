@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
-from kb_store.readers.tables import Rows, csv_rows, tsv_rows, written_cells
+from kb_store.readers.delimited import Rows, csv_rows, tsv_rows, written_cells
 from linker.documents.decoding import decode
+from linker.documents.foreign import apparent_format, refuse_foreign_content
 from linker.documents.tables.answers import Additions, Value, as_text
 from linker.documents.tables.limits import check_cells
 from linker.documents.tables.model import TableFile
-from linker.documents.tables.separators import DECLARATION, find_separator
+from linker.documents.tables.separators import DECLARATION, find_separator, tsv_separator
 from sparql.errors import InputError
 
 SEPARATOR_OF_FORMAT = {"csv": ",", "tsv": "\t"}
@@ -21,13 +22,16 @@ _FORMULA = re.compile(r"(?![+-][\d.,]*%?\Z)\s*[=+@-]")
 
 class DelimitedText:
     def __init__(self, file: TableFile) -> None:
+        refuse_foreign_content(file.content, file.place)
+        if apparent_format(file.content) == "html":
+            raise InputError(f"{file.place}: this is an HTML page. End its name with .html.")
         text = decode(file.content, file.place)
-        if "\0" in text:
-            raise InputError(f"{file.place}: this is not UTF-8 text. Save it as CSV or TSV in UTF-8.")
         self._file = file
         self._lines = list(io.StringIO(text, newline=""))
         self._is_declared = bool(DECLARATION.match(text))
-        self._separator = "\t" if file.format == "tsv" and not self._is_declared else find_separator(text)
+        self._separator = (
+            find_separator(text) if file.format == "csv" or self._is_declared else tsv_separator(text)
+        )
 
     def rows(self) -> list[list[str]]:
         rows: list[list[str]] = []

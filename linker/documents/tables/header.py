@@ -18,6 +18,9 @@ _HEADING = re.compile(
     r"(?:(?:\w+[ _])?(?:names?|title|label|id|code|type|category|description|notes?|comments?|date|year|rank"
     r"|entity|term|item|author|director|species|symbol|location|nom|titre|nombre|titel)"
     r"|#|city|cities|town|place|country|state|region|capital|person|people|company|organi[sz]ation|product"
+    r"|site|home|area|county|province|village|district|origin|destination|team|club|player|winner|subject"
+    r"|topic|concept|keyword|animal|plant|organism|protein|marker|tissue|phenotype|diagnosis|condition"
+    r"|syndrome|disorder|compound"
     r"|gene|disease|drug|chemical|film|movie|genre|address|text|value|stadt|ort|land|ville|pays|ciudad|país)"
     r"(?: ?\(.*\))?:?",
     re.IGNORECASE,
@@ -47,6 +50,11 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[int | None, int]:
     above = top.get(first - 1, {})
     is_title = len(above) == 1 and min(above) <= min(top[first]) and _evidence(first - 1, top) <= 0
     return (first - 1, 0) if above and not is_title else (None, first)
+
+
+def is_surely_a_header(row: Sequence[str]) -> bool:
+    cells = [cell.strip() for cell in row if cell.strip()]
+    return not cells or any(map(_HEADING.fullmatch, cells)) or bool(headed_answers(row))
 
 
 def _first_of_table(top: dict[int, _Row]) -> int:

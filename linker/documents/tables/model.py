@@ -33,6 +33,8 @@ class Table:
     """The caller's DataFrame, if it came as one."""
     earlier: Sequence[Sequence[str]] | None = field(default=None, compare=False, repr=False)
     """The rows with the answers of an earlier run. In `rows` those are blank, and so no evidence."""
+    is_header_a_guess: bool = field(default=False, compare=False, repr=False)
+    """Whether the header may yet turn out to be data, once its cells are linked."""
 
     @property
     def place(self) -> str:

@@ -8,22 +8,20 @@ from typing import BinaryIO
 
 from lxml import etree
 
-from linker.documents.decoding import decode
+from linker.documents.page_text import UNSEEN, Element, element_text, parsed_page
 from linker.documents.tables.answers import Additions, Value, as_text
 from linker.documents.tables.limits import check_cells
 from linker.documents.tables.model import TableFile
-from sparql.errors import InputError
 
-Element = etree._Element
 # The HTML standard cuts larger spans down to these.
 _MAX_SPANS = {"colspan": 1000, "rowspan": 65_534}
 _DIGITS = re.compile(r"\s*\+?(\d{1,9})")
-_UNSEEN = frozenset({"script", "style", "template", "noscript"})
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_BREAKS = frozenset(
-    {"br", "hr", "p", "div", "li", "dt", "dd", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6"}
+_NOT_IN_HTML = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef"
+    + "".join(chr(plane << 16 | last) for plane in range(17) for last in (0xFFFE, 0xFFFF))
+    + "]"
 )
-_NOT_IN_HTML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+"""Controls and noncharacters."""
 
 
 class PageTable:
@@ -45,7 +43,7 @@ class PageTable:
         for number, element in enumerate(self._elements[:-1]):
             cells, filled = list(element.iterchildren("td", "th")), sum(map(bool, self.rows[number]))
             is_marked = any(cell.tag == "th" for cell in cells) and not any(
-                cell.tag == "td" and _text(cell) for cell in cells
+                cell.tag == "td" and element_text(cell) for cell in cells
             )
             if is_marked or next(element.iterancestors()).tag == "thead":
                 if filled >= most:
@@ -82,7 +80,7 @@ class PageTable:
             for cell in element.iterchildren("td", "th"):
                 while column in slots:
                     column += slots[column][1]
-                slots[column] = (cell, _span(cell, "colspan") or 1, _text(cell))
+                slots[column] = (cell, _span(cell, "colspan") or 1, element_text(cell))
                 if (rows := _span(cell, "rowspan")) != 1:
                     hanging[column] = (number + (rows or len(self._elements)), slots[column])
             self.cells = max(self.cells, len(self._elements) * (column + 1))
@@ -93,17 +91,9 @@ class PageTable:
 class Page:
     def __init__(self, file: TableFile) -> None:
         self._file = file
-        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, default_doctype=False)
-        self._root: Element | None = etree.fromstring(
-            decode(file.content, file.place).encode() or b" ", parser
-        )
+        self._root = parsed_page(file.content, file.place)
         self.tables: list[PageTable] = []
         elements = [] if self._root is None else list(filter(_holds_data, self._root.iter("table")))
-        if elements and (faults := parser.error_log.filter_from_fatals()):
-            raise InputError(
-                f"{file.place}, line {faults[0].line}: the page cannot be read to its end "
-                f"({faults[0].message.strip()}). Close its tags, or save the table as CSV."
-            )
         cells = 0
         for element in elements:
             table = PageTable(element, file.place, cells)
@@ -123,15 +113,19 @@ class Page:
 
 def write_page(tables: Sequence[tuple[str, Sequence[Sequence[Value]], int | None]], out: BinaryIO) -> None:
     """Write a table for each name, its rows and its header's row."""
-    title = html.escape(", ".join(name for name, *_ in tables))
+    title = _escaped(", ".join(name for name, *_ in tables))
     out.write(f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>{title}</title>\n'.encode())
     for name, rows, header in tables:
-        out.write(f"<table>\n<caption>{html.escape(name)}</caption>\n".encode())
+        out.write(f"<table>\n<caption>{_escaped(name)}</caption>\n".encode())
         for number, row in enumerate(rows):
             tag = "th" if number == header else "td"
-            texts = (html.escape(as_text(value)).replace("\n", "<br>") for value in row)
+            texts = (_escaped(as_text(value)).replace("\n", "<br>") for value in row)
             out.write(f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>\n".encode())
         out.write(b"</table>\n")
+
+
+def _escaped(text: str) -> str:
+    return html.escape(_NOT_IN_HTML.sub(" ", text))
 
 
 def _rows_of(table: Element) -> list[Element]:
@@ -140,7 +134,7 @@ def _rows_of(table: Element) -> list[Element]:
 
 def _holds_data(table: Element) -> bool:
     """A table that only arranges a page says so, or has other tables in it and no headings."""
-    if table.get("role") in ("presentation", "none") or next(table.iterancestors(*_UNSEEN), None) is not None:
+    if table.get("role") in ("presentation", "none") or next(table.iterancestors(*UNSEEN), None) is not None:
         return False
     return table.find(".//table") is None or any(row.find("th") is not None for row in _rows_of(table))
 
@@ -148,25 +142,3 @@ def _holds_data(table: Element) -> bool:
 def _span(cell: Element, name: str) -> int:
     digits = _DIGITS.match(cell.get(name, ""))
     return min(int(digits[1]), _MAX_SPANS[name]) if digits else 1
-
-
-def _text(cell: Element) -> str:
-    pieces = [cell.text or ""]
-    waiting: list[Element | str] = list(reversed(cell)) if len(cell) else []
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, str):
-            pieces.append(node)
-        else:
-            gap = " " * (node.tag in _BREAKS)
-            waiting.append(gap + (node.tail or ""))
-            if _is_seen(node):
-                waiting += [*reversed(node), gap + (node.text or "")]
-    return " ".join("".join(pieces).split())
-
-
-def _is_seen(node: Element) -> bool:
-    if not isinstance(node.tag, str) or node.tag in _UNSEEN:
-        return False
-    is_footnote_mark = node.tag == "sup" and node.find("a") is not None
-    return not (is_footnote_mark or "hidden" in node.attrib or _HIDDEN.search(node.get("style", "")))

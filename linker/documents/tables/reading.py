@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from kb_store.compression import open_binary, plain_name, plain_suffix
+from linker.documents.foreign import refuse_foreign_name
 from linker.documents.formats import TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
 from linker.documents.tables.answers import set_aside_answers
 from linker.documents.tables.delimited import DelimitedText
-from linker.documents.tables.header import find_header
-from linker.documents.tables.limits import MAX_UNPACKED_BYTES, check_unpacked
+from linker.documents.tables.header import find_header, is_surely_a_header
+from linker.documents.tables.limits import MAX_UNPACKED_BYTES, check_rows
 from linker.documents.tables.model import Table, TableFile
+from linker.documents.tables.separators import refuse_unsplit_rows
+from linker.documents.unread import read_up_to
 from sparql.errors import InputError
 
 Header = int | Literal["auto"] | None
@@ -28,6 +31,7 @@ def read_tables(
     path = Path(path)
     input_format = input_format or TABLE_FORMAT_OF_SUFFIX.get(plain_suffix(path))
     if input_format is None:
+        refuse_foreign_name(path)
         raise InputError(
             f"{path}: its name does not tell a table's format. "
             f"Name the format, or end the name with one of: {', '.join(TABLE_FORMAT_OF_SUFFIX)}."
@@ -40,24 +44,35 @@ def parse_tables(
     stream: BinaryIO, input_format: str, *, name: str, place: str, header: Header = "auto"
 ) -> list[Table]:
     """The tables in `stream`: at least one. They are called `name`, and messages call the stream `place`."""
-    content = bytearray()
-    while len(content) <= MAX_UNPACKED_BYTES and (chunk := stream.read(1 << 20)):
-        content += chunk
-    check_unpacked(len(content), place)
-    file = TableFile(bytes(content), input_format, place)
+    file = TableFile(read_up_to(stream, MAX_UNPACKED_BYTES, place, "Split it"), input_format, place)
     name = name.encode(errors="replace").decode()  # a file's name need not be UTF-8
-    parts = [part for part in _parts(file) if any(any(map(str.strip, row)) for row in part[1])]
+    parts = []
+    for sheet, rows, marked in _parts(file):
+        check_rows(rows, place)
+        if any(any(map(str.strip, row)) for row in rows):
+            parts.append((sheet, rows, marked))
     if not parts:
         raise NoTableError(f"{place}: there is no table in it. Give a file with rows of data.")
     if isinstance(header, int) and not (parts := [part for part in parts if 0 <= header < len(part[1])]):
         raise InputError(f"{place}: there is no row {header} to be the header. Rows count from 0.")
-    tables = []
-    for sheet, rows, marked in parts:
-        row, title_rows = (
-            (header, 0) if header != "auto" else find_header(rows) if marked is None else (marked, 0)
-        )
-        tables.append(set_aside_answers(Table(rows, name, row, sheet, title_rows, file)))
-    return tables
+    return [set_aside_answers(_table(file, name, *part, header)) for part in parts]
+
+
+def _table(
+    file: TableFile,
+    name: str,
+    sheet: str | None,
+    rows: Sequence[Sequence[str]],
+    marked: int | None,
+    header: Header,
+) -> Table:
+    if header != "auto" or marked is not None:
+        return Table(rows, name, marked if header == "auto" else header, sheet, file=file)
+    row, title_rows = find_header(rows)
+    is_guess = row is not None and not is_surely_a_header(rows[row])
+    table = Table(rows, name, row, sheet, title_rows, file, is_header_a_guess=is_guess)
+    refuse_unsplit_rows(table)
+    return table
 
 
 def header_choice(given: str | None) -> Header:

@@ -2,11 +2,14 @@
 
 import re
 
-from kb_store.readers.tables import SEPARATORS
+from kb_store.readers.delimited import SEPARATORS
+from linker.documents.tables.model import Table
+from sparql.errors import InputError
 
 DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[\t,;|]*(?=[\r\n]|\Z)', re.IGNORECASE)
 """Excel's first line."""
 _CHARACTERS_SEEN = 100_000
+_ROWS_SEEN = 50
 _QUOTED_CELL = re.compile(rf'(?<![^{SEPARATORS}\r\n ])"(?:[^"]|"")*+"(?![^{SEPARATORS}\r\n])')
 # Prose has a space after its punctuation, and numbers hold commas. Of equals the first wins.
 _UNLIKE_PROSE = {
@@ -43,3 +46,28 @@ def find_separator(text: str) -> str | None:
     # "City" above "Paris, Texas" is a heading. A title stands apart, or above more columns.
     is_regular = len(counts) == 1 and len(from_first_use) > 1
     return best if is_regular and (min(counts) > 1 or best != "," or not all_lines[1].strip()) else None
+
+
+def tsv_separator(text: str) -> str:
+    """A file without tabs is one column, unless its header has another separator: then it is misnamed."""
+    if "\t" in text or (other := find_separator(text)) is None:
+        return "\t"
+    return other if other in text.lstrip().partition("\n")[0] else "\t"
+
+
+def refuse_unsplit_rows(table: Table) -> None:
+    """A spreadsheet that expected another separator puts each row into one cell, and saves it so."""
+    rows = [[cell for cell in row if cell.strip()] for row in table.rows[:_ROWS_SEEN]]
+    cells = [row[0] for row in rows if row]
+    if len(cells) < 3 or any(len(row) > 1 for row in rows):
+        return
+    for separator, plain in (*_UNLIKE_PROSE.items(), *((each, re.compile(each)) for each in "，；")):
+        if (
+            all(map(plain.search, cells))
+            and len({_QUOTED_CELL.sub("", cell).count(separator) for cell in cells}) == 1
+        ):
+            raise InputError(
+                f"{table.place}: each row is one cell, such as {cells[0][:60]!r}. Split the cells at "
+                f"{separator!r}, as a spreadsheet's Text to Columns does. If they are whole names, give "
+                "--header 0 or --header none."
+            )

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 from lxml import etree
 from openpyxl import Workbook
 
-from kb_store.readers.tables import opened_workbook, sheet_rows, unreadable_workbook
+from kb_store.readers.sheets import opened_workbook, sheet_rows, unreadable_workbook
 from linker.documents.tables.answers import Additions, Value, additions
 from linker.documents.tables.limits import check_cells, check_unpacked
 from linker.documents.tables.model import LinkedTable, TableFile
