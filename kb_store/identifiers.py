@@ -9,14 +9,15 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
+from kb_store.iris import as_path
+
 OWN_IDS = "urn:doser:id:"
 _IRI = re.compile(r"[a-z][a-z0-9+.-]*://|urn:", re.IGNORECASE)
 _NAMESPACE_AND_ID = re.compile(r"https?://(.*[/_:])([^/_:]+)/?")
 _WIKIPEDIA = re.compile(r"https?://([a-z-]+)\.(?:m\.)?wikipedia\.org/wiki/([^#]+)")
 _DBPEDIA = re.compile(r"https?://(?:([a-z-]+)\.)?dbpedia\.org/(?:resource|page)/(.+)")
 _YAGO = re.compile(r"https?://yago-knowledge\.org/resource/(?:([a-z]{2})/)?(.+)")
-# What DBpedia escapes, which is all that an IRI's path cannot hold.
-_UNFIT_FOR_IRI = re.compile(r'[\x00-\x20"#%<>?\[\\\]^`{|}\x7f-\x9f\ue000-\uf8ff\ufdd0-\ufdef\ufff0-\uffff]')
+_QUALIFIER = re.compile(r"(?<=\S) \([^()]+\)\Z")
 _KEPT_IN_URLS = ";@$!*(),/~:"
 
 
@@ -81,7 +82,7 @@ def iri_of(identifier: str) -> str | None:
         title = unquote(local)
         return page_iri(namespace, capitalised(title) if _WIKIPEDIA.match(namespace + title) else title)
     known = scheme_of(identifier)
-    return known[0].iris[0].format(id=_escaped(known[1])) if known else None
+    return known[0].iris[0].format(id=as_path(known[1])) if known else None
 
 
 def own_iri(table: str, identifier: str) -> str:
@@ -90,13 +91,18 @@ def own_iri(table: str, identifier: str) -> str:
 
 
 def page_iri(namespace: str, title: str) -> str:
-    return namespace + _escaped(title.replace(" ", "_"))
+    return namespace + as_path(title.replace(" ", "_"))
 
 
 def title_of(identifier: str) -> str | None:
     """Return the title of the Wikipedia page that a CURIE or IRI stands for, if it does."""
     page = _page(iri_of(identifier) or identifier)
     return page.title.replace("_", " ") if page else None
+
+
+def without_qualifier(name: str) -> str:
+    """Return "Mercury" for "Mercury (planet)"."""
+    return _QUALIFIER.sub("", name) if name.endswith(")") else name
 
 
 def scheme_of(identifier: str) -> tuple[Scheme, str] | None:
@@ -130,15 +136,11 @@ def spellings(identifier: str) -> Iterator[str]:
     if page := _page(usual):
         iris = _page_iris(page)
     elif known := scheme_of(identifier):
-        local = _escaped(known[1])
+        local = as_path(known[1])
         iris = [template.format(id=local) for template in known[0].iris]
     else:
         return
     yield from (iri for iri in dict.fromkeys([*iris, *map(_other_protocol, iris)]) if iri != usual)
-
-
-def _escaped(text: str) -> str:
-    return _UNFIT_FOR_IRI.sub(lambda found: quote(found[0], safe=""), text)
 
 
 def _other_protocol(iri: str) -> str:
@@ -167,5 +169,5 @@ def _page_iris(page: _Page) -> list[str]:
         f"https://{language}.wikipedia.org/wiki/",
     )
     in_ascii = (quote(title, safe=_KEPT_IN_URLS + more, errors="replace") for more in ("", "&'+="))
-    titles = dict.fromkeys([_escaped(title), *in_ascii, title])
+    titles = dict.fromkeys([as_path(title), *in_ascii, title])
     return [namespace + spelt for namespace in namespaces for spelt in titles]

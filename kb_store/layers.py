@@ -1,6 +1,5 @@
 """The profiles that apply to a source: the generic one, those of published KBs, then the user's."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +7,7 @@ from importlib.resources import files
 from typing import Self
 
 from kb_store.identifiers import split_iri
-from kb_store.profile import Profile, Selection, expanded
+from kb_store.profile import Profile, Selection, expanded, local_name
 from sparql.errors import InputError
 
 
@@ -38,7 +37,7 @@ class Layers:
         prefixes = {prefix: iri for profile in shipped for prefix, iri in profile.prefixes.items()}
         try:
             own = Profile.parse(own_text, prefixes)
-        except (ValueError, SyntaxError, re.error) as error:
+        except (ValueError, RecursionError) as error:
             raise InputError(f"{own_name} is not a valid profile: {error}. See docs/profiles.md.") from error
         kept = [profile for profile in shipped if not own.name or profile.name.lower() != own.name.lower()]
         named = Profile(role_of_predicate=dict.fromkeys(expanded(labels, own.prefixes), "label"))
@@ -53,10 +52,10 @@ class Layers:
             for profile in reversed(self.profiles):
                 if predicate in profile.role_of_predicate:
                     return profile.role_of_predicate[predicate]
-        local_name = re.sub("[-_]", "", split_iri(lineage[0])[1]).lower().removeprefix("has")
+        ending = local_name(split_iri(lineage[0])[1])
         for profile in reversed(self.profiles):
-            if local_name in profile.role_of_local_name:
-                return profile.role_of_local_name[local_name]
+            if ending in profile.role_of_local_name:
+                return profile.role_of_local_name[ending]
             # A profile knows its own vocabulary, where a guess would take dbp:label for a band's name.
             if lineage[0].startswith(profile.vocabulary) and profile in shipped_profiles():
                 break

@@ -16,6 +16,7 @@ from kb_store.readers.files import SourceFile, streamed
 from kb_store.readers.formats import reader_of
 from kb_store.readers.reading import Rdf, Reading, cause_of, invalid
 from kb_store.sources import Filters, source_file
+from sparql.errors import InputError
 
 _EVERYTHING = Filters()
 
@@ -87,6 +88,12 @@ def _read(path: Path, reading: Reading, scratch: Path, consume: Callable[[Binary
                 consume(text, rdf, file.base_iri)
         except SyntaxError as error:
             raise invalid(file, _line_of(error, rdf, file), rdf.syntax.name, cause_of(error)) from error
+        except MemoryError as error:
+            if "buffer maximal size" not in str(error):
+                raise
+            raise InputError(
+                f"{file.place}: a string is over the limit of 16 MB. Close its quote, or shorten it."
+            ) from error
 
     if is_archive(path):
         visit_members(path, visit, scratch, reading.progress)

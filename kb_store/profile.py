@@ -6,19 +6,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import NamedNode
+
+from kb_store.profile_checks import check_layout, check_names, check_query, compiled
 
 NAME_ROLES = ("label", "alias", "title", "related")
 TEXT_ROLES = (*NAME_ROLES, "anchor", "description", "qualifier")
 PAIR_ROLES = ("type", "superclass", "identity", "redirect", "disambiguation", "relation", "class")
 LITERAL_ROLES = (*TEXT_ROLES, "popularity")
 ROLES = (*LITERAL_ROLES, *PAIR_ROLES, "excluded", "ignored")
-_ROLE_KEYS = {"predicates": list, "local_names": list, "patterns": dict}
-_KEYS = dict.fromkeys(ROLES, _ROLE_KEYS) | {
-    "excluded": _ROLE_KEYS | {"iris": list},
-    "kb": {"name": str, "vocabulary": list, "entities": list, "named_entities": list},
-    "readable": {"iri": str, "roles": list},
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +76,11 @@ class Profile:
 
     @classmethod
     def parse(cls, text: str, known_prefixes: Mapping[str, str]) -> Self:
-        """Raise ValueError, SyntaxError or re.error if the text is no profile."""
-        tables = tomllib.loads(text)
-        _check(tables)
+        """Raise ValueError if the text is no profile."""
+        tables = tomllib.loads(text if "\n" in text else text.replace("\r", "\n"))
+        check_layout(tables, ROLES)
         prefixes = {**known_prefixes, **tables.pop("prefixes", {})}
+        check_names(tables, prefixes)
         prologue = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in prefixes.items())
         kb, readable = tables.pop("kb", {}), tables.pop("readable", None)
         patterns = [
@@ -92,14 +89,14 @@ class Profile:
             for name, pattern in table.get("patterns", {}).items()
         ]
         for pattern in patterns:
-            Store().query(pattern.query)
+            check_query(f"the pattern {pattern.name!r} in [{pattern.role}]", pattern.query)
         return cls(
             name=kb.get("name", ""),
             vocabulary=expanded(kb.get("vocabulary", ()), prefixes),
             entities=expanded(kb.get("entities", ()), prefixes),
             named_entities=expanded(kb.get("named_entities", ()), prefixes),
             readable=None if readable is None else _readable(readable),
-            excluded_iris=tuple(map(re.compile, tables.get("excluded", {}).get("iris", ()))),
+            excluded_iris=tuple(map(compiled, tables.get("excluded", {}).get("iris", ()))),
             prefixes=prefixes,
             role_of_predicate={
                 predicate: role
@@ -107,7 +104,10 @@ class Profile:
                 for predicate in expanded(table.get("predicates", ()), prefixes)
             },
             role_of_local_name={
-                name: role for role, table in tables.items() for name in table.get("local_names", ())
+                spelling: role
+                for role, table in tables.items()
+                for name in table.get("local_names", ())
+                for spelling in (name, local_name(name))
             },
             patterns=tuple(patterns),
         )
@@ -121,30 +121,24 @@ class Profile:
 
 
 def expanded(names: Sequence[str], prefixes: Mapping[str, str]) -> tuple[str, ...]:
-    parts = (name.partition(":") for name in names)
-    return tuple(prefixes.get(prefix, prefix + colon) + rest for prefix, colon, rest in parts)
+    def full(name: str) -> str:
+        if name.startswith("<") and name.endswith(">"):
+            return name[1:-1]
+        prefix, colon, rest = name.partition(":")
+        return prefixes.get(prefix, prefix + colon) + rest
+
+    return tuple(full(name.strip()) for name in names)
+
+
+def local_name(word: str) -> str:
+    """The form in which the end of a predicate's IRI is compared."""
+    return re.sub("[-_ ]", "", word).lower().removeprefix("has")
 
 
 def _readable(table: dict[str, Any]) -> Readable:
-    readable = Readable(re.compile(table.get("iri", "")), tuple(table.get("roles", ("type",))))
+    readable = Readable(compiled(table.get("iri", "")), tuple(table.get("roles", ("type",))))
     if not readable.iri.groups:
         raise ValueError("[readable] needs an iri: a regular expression with the name in its first group")
     if unknown := set(readable.roles) - {*TEXT_ROLES, *PAIR_ROLES}:
         raise ValueError(f"{min(unknown)!r} in [readable] is no role")
     return readable
-
-
-def _check(tables: dict[str, Any]) -> None:
-    for name, table in tables.items():
-        if name not in (*_KEYS, "prefixes"):
-            raise ValueError(f"[{name}] is not kb, prefixes, readable or one of the roles {', '.join(ROLES)}")
-        if not isinstance(table, dict):
-            raise ValueError(f"{name} must be a table, [{name}]")
-        kinds = dict.fromkeys(table, str) if name == "prefixes" else _KEYS[name]
-        for key, value in table.items():
-            if key not in kinds:
-                raise ValueError(f"{key!r} in [{name}] is none of {', '.join(kinds)}")
-            parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-            if not isinstance(value, kinds[key]) or not all(isinstance(part, str) for part in parts):
-                wanted = {str: "a string", list: "a list of strings", dict: "a table of strings"}
-                raise ValueError(f"{key!r} in [{name}] must be {wanted[kinds[key]]}")

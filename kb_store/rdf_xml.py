@@ -1,5 +1,6 @@
-"""What Oxigraph's RDF/XML parser leaves undone: noticing a file that is cut short, and naming a line."""
+"""What Oxigraph's RDF/XML parser leaves undone: noticing a cut or harmful file, and naming a line."""
 
+import re
 from collections import deque
 from dataclasses import dataclass
 from typing import BinaryIO, cast
@@ -7,26 +8,66 @@ from xml.parsers import expat
 
 from pyoxigraph import RdfFormat, parse
 
+from kb_store.nesting import MAX_NESTING, too_deep
 from sparql.errors import InputError
 
+MAX_ENTITY_LENGTH = 10_000
+# Oxigraph expands each of these as it meets it: also one that is unused, repeated or in a comment.
+_ENTITY = re.compile(r'<!ENTITY\s*+%?\s*+([^\s<]++)\s++"([^"<]*+)')
+_REFERENCE = re.compile(r"&([^&;]++);")
 
-def check_well_formed(file: BinaryIO, name: str) -> None:
-    def require_utf8(_version: str, encoding: str | None, _standalone: int) -> None:
-        if encoding and encoding.lower() not in ("utf-8", "utf8"):
+
+def check_xml(file: BinaryIO, name: str, *, deepest: int = MAX_NESTING, has_doctype: bool = False) -> None:
+    """With `has_doctype` it may declare short entities, as ontology editors do for namespaces."""
+    parser, depth, doctype = expat.ParserCreate("utf-8"), 0, list[str]()
+
+    def place() -> str:
+        return f"{name}, line {parser.CurrentLineNumber}"
+
+    def enter_doctype(_root: str, system: str | None, *_: object) -> None:
+        if not has_doctype:
             raise InputError(
-                f"{name}, line 1: this XML is in {encoding}, and only UTF-8 is read. Convert it, as with "
-                f'iconv -f {encoding} -t UTF-8, and write encoding="UTF-8" in its first line.'
+                f"{place()}: a DOCTYPE is refused, because its entities can expand without bound. "
+                "Remove it, and write the entities out."
             )
+        doctype.append(system or "")
+        parser.DefaultHandlerExpand = doctype.append
 
-    parser = expat.ParserCreate("utf-8")
-    parser.XmlDeclHandler = require_utf8
+    def leave_doctype() -> None:
+        parser.DefaultHandlerExpand = None
+        _check_entities("".join(doctype), place())
+
+    def enter(*_: object) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > deepest:
+            raise too_deep(place(), "the elements are", deepest)
+
+    def leave(_: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    parser.ordered_attributes = True  # a list is made sooner than a dict
+    parser.StartDoctypeDeclHandler, parser.EndDoctypeDeclHandler = enter_doctype, leave_doctype
+    parser.StartElementHandler, parser.EndElementHandler = enter, leave
     try:
         parser.ParseFile(file)
     except expat.ExpatError as error:
         raise InputError(
             f"{name}, line {error.lineno}: this is not well-formed XML ({expat.ErrorString(error.code)}). "
-            "Mend it there or, if the file is cut short, get it again."
+            "Mend it there, and save it as UTF-8. If it is cut short, get it again."
         ) from None
+
+
+def _check_entities(doctype: str, place: str) -> None:
+    lengths: dict[str, int] = {}
+    for entity, value in _ENTITY.findall(doctype):
+        lengths[entity] = len(value) + sum(lengths.get(inner, 0) for inner in _REFERENCE.findall(value))
+        if lengths[entity] > MAX_ENTITY_LENGTH:
+            raise InputError(
+                f"{place}: the entity {entity!r} expands to over {MAX_ENTITY_LENGTH:,} characters, which is "
+                "the limit. Remove its declaration, and write it out."
+            )
 
 
 @dataclass(slots=True)

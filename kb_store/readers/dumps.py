@@ -7,20 +7,21 @@ from itertools import chain, groupby
 
 from pyoxigraph import RdfFormat, parse
 
-from kb_store.compression import plain_suffix
+from kb_store.nesting import MAX_NESTING, check_turtle, checked_turtle
 from kb_store.readers.files import SourceFile
 from kb_store.readers.reading import Chunks, Rdf, Reading, Tally, cause_of
+from sparql.errors import InputError
 
 _BLOCK_BYTES = 1 << 16
 _LINES_TO_END_A_STATEMENT = 100
 _DIRECTIVE = re.compile(rb"""\s*(@prefix|@base|(?i:prefix\s+\S*:|base)\s*<)""")
 # The start of a long string, a blank node or a list, as the last thing on a line or as its object.
 _OPENING = re.compile(rb"""[^"']*(\"\"\"|''')|[^"']*\s[\[(]\s*$""")
-_LITERAL_END = re.compile(rb'"(@[\w-]+|\^\^\S+)?\s+\.\s*$')
+_LITERAL_END = re.compile(rb'"(@[\w-]+|\^\^[^\s"]+)?\s+\.\s*$')
 
 
 def read(file: SourceFile, reading: Reading) -> Rdf:
-    syntax = RdfFormat.N_QUADS if plain_suffix(file.name) == ".nq" else RdfFormat.N_TRIPLES
+    syntax = RdfFormat.N_QUADS if file.ending == ".nq" else RdfFormat.N_TRIPLES
     return Rdf(Dump(Tally(file, syntax.name, reading), syntax).good_lines(), syntax)
 
 
@@ -55,7 +56,7 @@ class Dump:
                 if self.may_be_turtle and self._spans_lines(lines, faults):
                     if self.tally.first_fault:
                         raise self.tally.first_fault from None
-                    yield from chain([block], blocks)
+                    yield from checked_turtle(chain([block], blocks), self.tally.file.place, first)
                     return
                 block = b"".join(self._sifted(lines, faults, first))
             yield block
@@ -108,6 +109,10 @@ class Dump:
         return bool(_OPENING.match(line) and not _LITERAL_END.search(line))
 
     def _count(self, text: bytes, syntax: RdfFormat) -> int:
+        try:
+            check_turtle(text, "")
+        except InputError:
+            raise SyntaxError(f"triples in << >> are nested more than {MAX_NESTING} deep") from None
         return len(list(parse(self.directives + text, syntax, base_iri=self.tally.file.base_iri)))
 
     def _fault(self, text: bytes, syntax: RdfFormat) -> str | None:

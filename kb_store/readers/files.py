@@ -2,15 +2,17 @@
 
 import codecs
 import io
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path, PurePath
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
-from kb_store.compression import decompressing, open_stored, reporting_damage
+from kb_store.compression import decompressing, open_stored, plain_name, reporting_damage
 from kb_store.progress import Progress, silent
+from sparql.errors import InputError
 
 _CHUNK_BYTES = 1 << 18
 _HEAD_BYTES = 1 << 14
@@ -50,6 +52,15 @@ class SourceFile:
         """How progress and summaries name the file."""
         return f"{self.archive.name}, {self.name}" if self.archive else self.name.name
 
+    @property
+    def ending(self) -> str:
+        """Notepad and browsers add .txt to a name that has its ending already."""
+        name = plain_name(self.name)
+        inner = PurePath(name.stem).suffix.lower() if name.suffix.lower() == ".txt" else ""
+        return (
+            inner if inner in (".nt", ".nq", ".ttl", ".trig", ".rdf", ".owl", ".obo") else name.suffix.lower()
+        )
+
     @cached_property
     def base_iri(self) -> str:
         return (self.archive.resolve() / self.name if self.archive else Path(self.name).resolve()).as_uri()
@@ -62,7 +73,22 @@ class SourceFile:
     def open(self, progress: Progress = silent, doing: str = "Loading") -> AbstractContextManager[BinaryIO]:
         return streamed(self.chunks(progress, doing))
 
+    @contextmanager
+    def text(self, progress: Progress = silent) -> Iterator[TextIO]:
+        with self.open(progress) as content, io.TextIOWrapper(content, encoding="utf-8", newline="") as text:
+            try:
+                yield text
+            except UnicodeDecodeError as error:
+                raise InputError(f"{self.place}: this is not UTF-8 text. Save it as UTF-8.") from error
+
     def chunks(self, progress: Progress = silent, doing: str = "Loading") -> Generator[bytes, None, None]:
+        """Yield a text's bytes, in which a line feed ends each line. Elsewhere a carriage return is text."""
+        with closing(self.content(progress, doing)) as rest:
+            first = next(rest, b"")
+            chunks = chain([first], rest)
+            yield from with_line_feeds(chunks) if b"\r" in first and b"\n" not in first else chunks
+
+    def content(self, progress: Progress = silent, doing: str = "Loading") -> Generator[bytes, None, None]:
         """Yield the uncompressed content, without a byte order mark."""
         step, done, total = f"{doing} {self.label}", 0, sum(part.size for part in self.parts)
         mark = codecs.BOM_UTF8
@@ -81,6 +107,14 @@ class SourceFile:
 
     def _place_of(self, part: Part) -> str:
         return f"{self.archive}, {part.name}" if self.archive else str(part.name)
+
+
+def with_line_feeds(chunks: Iterable[bytes]) -> Generator[bytes, None, None]:
+    """Write each CR LF, and each CR alone, as LF."""
+    feed = b""
+    for chunk in chunks:
+        yield chunk.removeprefix(feed).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        feed = b"\n" if chunk.endswith(b"\r") else b""
 
 
 class _Chunks(io.RawIOBase):

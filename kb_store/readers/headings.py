@@ -12,9 +12,13 @@ class Role(StrEnum):
     NAME = "preferredlabel preflabel preferredname preferredterm prefname name label term concept title"
     SYNONYM = (
         "synonym syn exactsynonym alias altlabel alternativelabel alternatelabel hiddenlabel altname "
-        "alternativename alternatename othername alternativeterm alsoknownas aka variant abbreviation acronym"
+        "alternativename alternatename othername alternativeterm alsoknownas aka variant "
+        "abbreviation acronym synonyme sinónimo"
     )
-    DESCRIPTION = "description desc definition def scopenote comment abstract summary"
+    DESCRIPTION = (
+        "description desc definition def scopenote comment abstract summary "
+        "beschreibung définition descripción"
+    )
     PARENT = (
         "parent parentid parentcode parentiri parenturi parentname parentlabel parentterm broader broaderid "
         "broaderterm broaderconcept isa subclassof superclass"
@@ -26,6 +30,7 @@ _MEANINGS = {heading: (role, rank) for role in Role for rank, heading in enumera
 _PLURALS = {heading + ("es" if heading.endswith("s") else "s"): heading for heading in _MEANINGS}
 _LANGUAGE = re.compile(r"(.+?)(?:\s*@|_|\s*[(\[])((?!id)[a-z]{2}(?:-[a-z]{2,4})?)[)\]]?")
 _DECORATION = re.compile(r"^(?:skos|rdfs?|dc|dct|schema):|\((?!e?s\)).*\)|[\W\d_]")
+_LONGEST_HEADING = 200
 _OF_SOMETHING = re.compile(r"([a-z]{1,20}?)(?:name|label)")
 
 
@@ -60,6 +65,8 @@ def columns_of(headings: list[str]) -> list[Column]:
 
 
 def _split(heading: str) -> tuple[str, str]:
+    if len(heading) > _LONGEST_HEADING:
+        return "", ""
     word, language = found.groups() if (found := _LANGUAGE.fullmatch(heading)) else (heading, "")
     whole = _DECORATION.sub("", heading)
     return (whole, "") if "_" in heading and whole in _MEANINGS else (_DECORATION.sub("", word), language)

@@ -1,19 +1,16 @@
 """Which files of a folder or an archive are sources."""
 
 from collections.abc import Iterable
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from itertools import product
 from pathlib import PurePath
-from string import ascii_uppercase
-from typing import TypeVar
 
-from kb_store.compression import plain_suffix
 from kb_store.readers.files import SourceFile
-from kb_store.readers.formats import ENDINGS, is_corpus, is_table, may_be_readable
-from kb_store.readers.umls import table_and_part
+from kb_store.readers.formats import ENDINGS, is_corpus, is_other_data, is_table, may_be_readable
+from kb_store.readers.tables import read_tables
+from kb_store.readers.umls_files import Name, joined, table_and_part
 from sparql.errors import InputError
 
-Name = TypeVar("Name", bound=PurePath)
 _BESIDE_THE_METATHESAURUS = {"LEX", "NET"}
 
 
@@ -30,27 +27,9 @@ def candidates(names: Iterable[Name], place: str) -> list[list[Name]]:
     return joined((name for name in readable if not any(map(name.is_relative_to, others))), place)
 
 
-def joined(names: Iterable[Name], place: str) -> list[list[Name]]:
-    """UMLS cuts big files at any byte, so their parts are read as one."""
-    files: dict[object, list[Name]] = {}
-    for name in names:
-        table, part = table_and_part(name) or ("", "")
-        files.setdefault((name.parent, table) if part else name, []).append(name)
-    for key, parts in files.items():
-        if isinstance(key, tuple):
-            by_letters = {found[1]: name for name in parts if (found := table_and_part(name))}
-            parts.clear()
-            for letters, due in zip(sorted(by_letters), product(ascii_uppercase, repeat=2), strict=False):
-                if letters != "".join(due):
-                    missing = f"{key[1]}.RRF.{''.join(due).lower()}"
-                    raise InputError(f"{place}: the part {missing} is missing. Put it beside the others.")
-                parts.append(by_letters[letters])
-    return [list(dict.fromkeys(parts)) for parts in files.values()]
-
-
 @dataclass(slots=True)
 class Choice:
-    """Takes files one by one. A table may be anything, so it counts only where there is no other source."""
+    """Takes files one by one, but for tables: which of those count depends on the rest."""
 
     has_source: bool = False
     has_corpus: bool = False
@@ -60,15 +39,18 @@ class Choice:
         if is_corpus(file):
             self.has_corpus = True
             return False
+        if is_other_data(file):
+            return False
         if is_table(file):
-            if plain_suffix(file.name) != ".txt":
+            if file.ending != ".txt":
                 self._tables.append(file)
             return False
         self.has_source = True
         return True
 
     def tables(self) -> list[SourceFile]:
-        return [] if self.has_source else self._tables
+        """Beside other sources a table may be anything, so it must be headed as a vocabulary is."""
+        return list(filter(_is_vocabulary, self._tables)) if self.has_source else self._tables
 
     def nothing_found(self, place: str, container: str) -> InputError:
         if self.has_corpus:
@@ -77,3 +59,15 @@ class Choice:
             f"{place}: this {container} holds no RDF file, UMLS release or other source. "
             f"Their names end with {ENDINGS}."
         )
+
+
+def _is_vocabulary(file: SourceFile) -> bool:
+    from kb_store.readers.headings import columns_of, header_score
+
+    with suppress(InputError), closing(read_tables(file, header_score)) as tables:
+        return any(
+            len({column.role for column in columns_of(table.headings)}) > 1
+            and "entity" not in table.headings  # as in a table of names
+            for table in tables
+        )
+    return False

@@ -1,20 +1,12 @@
-"""OBO flat files, as the triples of their OWL form (OBO 1.4, section 5).
+"""OBO flat files, as the triples of their OWL form (OBO 1.4, section 5)."""
 
-The lines are parsed here because a parser that holds to the grammar refuses whole published ontologies,
-for such things as a space in a definition's reference.
-"""
-
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import count
-
-from pyoxigraph import NamedNode
 
 from kb_store.compression import plain_name
 from kb_store.readers.files import SourceFile
-from kb_store.readers.reading import Rdf, Reading, Tally
+from kb_store.readers.obo_stanzas import URL, Stanza, stanzas_of, text_of
+from kb_store.readers.reading import Rdf, Reading
 from kb_store.readers.triples import DCT, OWL, RDF, RDFS, SKOS, TYPE, XSD, Triple, as_rdf, iri, literal
 
 _OBO = "http://purl.obolibrary.org/obo/"
@@ -71,83 +63,13 @@ _COMBINATIONS = {"intersection_of": f"<{OWL}intersectionOf>", "union_of": f"<{OW
 _SCOPES = {scope: f"<{_OIO}has{scope.title()}Synonym>" for scope in ("EXACT", "NARROW", "BROAD", "RELATED")}
 # Before OBO 1.2, the tag gave the scope.
 _SYNONYMS = {"synonym": _SCOPES["RELATED"]} | {f"{name.lower()}_synonym": _SCOPES[name] for name in _SCOPES}
-_WORDS_NEEDED = dict.fromkeys([*_LINKS, *_COMBINATIONS, "id"], 1) | dict.fromkeys(
-    ["relationship", "property_value", "idspace"], 2
-)
-
-_HEADING = re.compile(r"\[(\w+)\]\s*(?:!.*)?")
-_CLAUSE = re.compile(r"([\w-]+)\s*:\s*(.*)")
-_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
-_WORD = re.compile(rf"{_QUOTED}|(?:[^\s\\]++|\\.)++")
-_QUOTED_START = re.compile(_QUOTED)
-_QUOTED_OR_TRAILER = re.compile(rf"{_QUOTED}|(\s+\{{[\w:/#.-]+\s*=.*\}}\s*(?:!.*)?$|\s+!.*)")
-_NOT_FOR_EVERY_MEMBER = re.compile(r"\{.*\b(gci_relation|all_only|(max)?[cC]ardinality=\"?0)")
-_ESCAPE = re.compile(r"\\(.)")
-_ESCAPED = {"n": "\n", "t": "\t", "W": " "}
-_URL = re.compile(r"[a-z]+://|urn:")
-
-
-@dataclass(slots=True)
-class _Stanza:
-    kind: str
-    clauses: defaultdict[str, list[list[str]]] = field(default_factory=lambda: defaultdict(list))
-    """For each tag, the words of each of its lines. Quoted words keep their quotes."""
-
-    def first(self, tag: str) -> str:
-        return _text(self.clauses[tag][0][0]) if tag in self.clauses else ""
 
 
 def read(file: SourceFile, reading: Reading) -> Rdf:
     # Relations are defined after the terms that use them, so they need a pass of their own.
     ontology = _Ontology(plain_name(file.name).stem)
-    ontology.survey(_stanzas(file, Reading(reading.strict, reading.progress)))
-    return as_rdf(triple for stanza in _stanzas(file, reading) for triple in ontology.triples(stanza))
-
-
-def _stanzas(file: SourceFile, reading: Reading) -> Iterator[_Stanza]:
-    stanza = _Stanza("header")
-    for tag, words in Tally(file, "OBO", reading).rows(_clause):
-        if not tag:
-            yield stanza
-            stanza = _Stanza(words[0])
-            continue
-        if tag == "id" and "id" in stanza.clauses:  # its heading was a bad line
-            yield stanza
-            stanza = _Stanza(stanza.kind)
-        stanza.clauses[tag].append(words)
-    yield stanza
-
-
-def _clause(line: bytes) -> tuple[str, list[str]] | None:
-    """Return the tag and its words. A stanza's heading has an empty tag."""
-    text = line.decode().strip()
-    if not (clause := _CLAUSE.fullmatch(text)):
-        if heading := _HEADING.fullmatch(text):
-            return "", [heading[1].lower()]
-        if text.startswith("!"):
-            return None
-        raise ValueError("the line is neither a heading such as [Term] nor a tag with a value")
-    tag, value = clause.groups()
-    if "{" in value or "!" in value:
-        if tag in ("is_a", "relationship") and _NOT_FOR_EVERY_MEMBER.search(value):
-            return None
-        value = _QUOTED_OR_TRAILER.sub(lambda found: "" if found[1] else found[0], value)
-    is_quoted = tag == "def" or tag in _SYNONYMS
-    if is_quoted and value.startswith('"') and not _QUOTED_START.match(value):
-        raise ValueError("the quote is not closed")
-    is_phrase = (tag in _TEXTS or is_quoted) and not (is_quoted and value.startswith('"'))
-    words = [f'"{value}"'] if is_phrase else _WORD.findall(value)
-    if len(words) < _WORDS_NEEDED.get(tag, 0):
-        raise ValueError(f"{tag} lacks a value")
-    if "//" in value and tag in _WORDS_NEEDED:
-        for address in filter(_URL.match, words):
-            NamedNode(iri(_text(address))[1:-1])  # raises ValueError
-    return (tag, words) if value else None
-
-
-def _text(word: str) -> str:
-    text = word[1:-1] if word[0] == word[-1] == '"' else word
-    return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), text) if "\\" in text else text
+    ontology.survey(stanzas_of(file, Reading(reading.strict, reading.progress)))
+    return as_rdf(triple for stanza in stanzas_of(file, reading) for triple in ontology.triples(stanza))
 
 
 class _Ontology:
@@ -160,7 +82,7 @@ class _Ontology:
         self._defined: set[str] = set()
         self._blanks = (f"_:b{number}" for number in count())
 
-    def survey(self, stanzas: Iterable[_Stanza]) -> None:
+    def survey(self, stanzas: Iterable[Stanza]) -> None:
         for stanza in stanzas:
             identifier = stanza.first("id")
             self._defined.add(identifier)
@@ -168,16 +90,16 @@ class _Ontology:
                 self._name = stanza.first("ontology") or self._name
                 self._namespace = stanza.first("default-namespace")
                 self._prefixes |= {
-                    words[0]: _text(words[1]) for words in stanza.clauses["idspace"] if _URL.match(words[1])
+                    words[0]: text_of(words[1]) for words in stanza.clauses["idspace"] if URL.match(words[1])
                 }
             elif stanza.kind == "typedef":
                 if stanza.first("is_metadata_tag").lower() == "true":
                     self._annotations.add(identifier)
-                codes = [_text(words[0]) for words in stanza.clauses["xref"] if ":" in words[0]]
+                codes = [text_of(words[0]) for words in stanza.clauses["xref"] if ":" in words[0]]
                 if codes and ":" not in identifier:
                     self._shorthands[identifier] = min(codes, key=lambda c: not c.startswith(("BFO:", "RO:")))
 
-    def triples(self, stanza: _Stanza) -> Iterator[Triple]:
+    def triples(self, stanza: Stanza) -> Iterator[Triple]:
         identifier = stanza.first("id")
         if stanza.kind not in _KINDS or not identifier:
             return
@@ -193,14 +115,14 @@ class _Ontology:
             elif stanza.kind == "term":
                 yield from self._combination(node, _COMBINATIONS[tag], lines)
         for words in stanza.clauses["alt_id"]:
-            if _text(words[0]) not in self._defined:
-                merged = self._node(_text(words[0]))
+            if text_of(words[0]) not in self._defined:
+                merged = self._node(text_of(words[0]))
                 yield merged, TYPE, kind
                 yield merged, *_FLAGS["is_obsolete"]
                 yield merged, _LINKS["replaced_by"], node
 
     def _statements(self, node: str, kind: str, tag: str, words: list[str]) -> Iterator[Triple]:
-        value = _text(words[0])
+        value = text_of(words[0])
         if predicate := _TEXTS.get(tag) or _CODES.get(tag):
             yield node, predicate, literal(value)
         elif tag in _SYNONYMS:
@@ -219,13 +141,13 @@ class _Ontology:
     def _value(self, words: list[str]) -> str:
         datatype = words[1] if words[1:] and words[1].startswith("xsd:") else ""
         if datatype and datatype != "xsd:string":
-            return f"{literal(_text(words[0]))}^^{self._node(datatype)}"
-        return literal(_text(words[0])) if datatype or words[0][0] == '"' else self._node(_text(words[0]))
+            return f"{literal(text_of(words[0]))}^^{self._node(datatype)}"
+        return literal(text_of(words[0])) if datatype or words[0][0] == '"' else self._node(text_of(words[0]))
 
     def _restriction(self, node: str, words: list[str]) -> Iterator[Triple]:
         yield node, TYPE, f"<{OWL}Restriction>"
-        yield node, f"<{OWL}onProperty>", self._node(_text(words[0]))
-        yield node, f"<{OWL}someValuesFrom>", self._node(_text(words[1]))
+        yield node, f"<{OWL}onProperty>", self._node(text_of(words[0]))
+        yield node, f"<{OWL}someValuesFrom>", self._node(text_of(words[1]))
 
     def _combination(self, node: str, operator: str, lines: list[list[str]]) -> Iterator[Triple]:
         holder, link = next(self._blanks), operator
@@ -233,7 +155,7 @@ class _Ontology:
         yield holder, TYPE, f"<{OWL}Class>"
         for words in lines:
             cell = next(self._blanks)
-            member = next(self._blanks) if words[1:] else self._node(_text(words[0]))
+            member = next(self._blanks) if words[1:] else self._node(text_of(words[0]))
             if words[1:]:
                 yield from self._restriction(member, words)
             yield holder, link, cell
@@ -243,7 +165,7 @@ class _Ontology:
 
     def _node(self, identifier: str) -> str:
         identifier = self._shorthands.get(identifier, identifier)
-        if _URL.match(identifier):
+        if URL.match(identifier):
             return iri(identifier)
         prefix, colon, local = identifier.partition(":")
         if not colon:

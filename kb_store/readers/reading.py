@@ -57,6 +57,8 @@ class Tally:
     reading: Reading
     good: int = 0
     bad: int = 0
+    line: int = 0
+    """The number of the one that `rows` read last."""
     first_fault: InputError | None = None
 
     def skip(self, number: int, cause: str) -> None:
@@ -75,13 +77,13 @@ class Tally:
     def rows(self, parse: Callable[[bytes], Row | None]) -> Iterator[Row]:
         """Parse each line that is not blank. A bad one raises ValueError or SyntaxError."""
         with self.file.open(self.reading.progress) as lines:
-            for number, line in enumerate(lines, 1):
+            for self.line, line in enumerate(lines, 1):
                 if line.isspace():
                     continue
                 try:
                     row = parse(line)
                 except (ValueError, SyntaxError) as error:
-                    self.skip(number, cause_of(error))
+                    self.skip(self.line, cause_of(error))
                     continue
                 self.good += 1
                 if row is not None:
@@ -91,6 +93,8 @@ class Tally:
 
 def invalid(file: SourceFile, line: int | None, format_name: str, cause: str) -> InputError:
     place = f"{file.place}, line {line}" if line else file.place
+    if "UTF-8" in cause.upper() or b"\0" in file.head:
+        return InputError(f"{place}: this is not UTF-8 text. Save it as UTF-8.")
     return InputError(
         f"{place}: this is not valid {format_name} ({cause}). "
         "Mend it there, or give the file the ending of the format that it is in."

@@ -1,10 +1,9 @@
 """Writing N-Triples as text, which the store loads several times faster than objects."""
 
-import re
 from collections.abc import Iterable
 from itertools import islice
-from urllib.parse import quote
 
+from kb_store.iris import mended_iri
 from kb_store.readers.reading import Chunks, Rdf
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -18,11 +17,6 @@ TYPE = f"<{RDF}type>"
 Triple = tuple[str, str, str]
 """Three terms, each as N-Triples writes it."""
 
-# RFC 3987 section 2.2. Brackets may only stand around a host's address.
-_NOT_IN_IRI = re.compile(
-    r"[^!#-;=?-Z_a-z~\xa0-\ud7ff\uf900-\ufdcf\ufdf0-\uffef\U00010000-\U0001fffd\U00020000-\U0002fffd]"
-    r"|%(?![0-9A-Fa-f]{2})"
-)
 _TRIPLES_IN_A_CHUNK = 2000
 
 
@@ -33,8 +27,7 @@ def literal(text: str, language: str = "") -> str:
 
 def iri(address: str) -> str:
     """Write an absolute IRI, with the characters that it may not hold percent-encoded."""
-    start, mark, fragment = _NOT_IN_IRI.sub(lambda found: quote(found[0]), address).partition("#")
-    return f"<{start}{mark}{fragment.replace('#', '%23')}>"
+    return f"<{mended_iri(address)}>"
 
 
 def as_rdf(triples: Iterable[Triple]) -> Rdf:

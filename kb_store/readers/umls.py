@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
-from pathlib import PurePath
 from urllib.parse import quote
 
-from kb_store.compression import plain_name
 from kb_store.readers.files import SourceFile
 from kb_store.readers.reading import Rdf, Reading, Tally
 from kb_store.readers.triples import DCT, OWL, RDFS, SKOS, TYPE, Triple, as_rdf, literal
@@ -179,13 +177,6 @@ _TABLES = {
     "MRREL": _Table(16, rf"{_CUI}{_any(2)}[A-Z]+\|{_CUI}(\||$)", "CUI1, REL and CUI2", _relations),
     "MRCUI": _Table(7, rf"{_CUI}{_any(4)}({_CUI})?(\||$)", "CUI1, REL and CUI2", _successors),
 }
-_FILE_NAME = re.compile(rf"({'|'.join(_TABLES)})\.RRF(?:\.([A-Z]{{2}}))?")
-
-
-def table_and_part(name: PurePath) -> tuple[str, str] | None:
-    """Return `MRCONSO` and `AB` for `mrconso.rrf.ab.gz`, and None for a file that is not read."""
-    found = _FILE_NAME.fullmatch(plain_name(name).name.upper())
-    return (found[1], found[2] or "") if found else None
 
 
 def read(file: SourceFile, reading: Reading) -> Rdf:
@@ -194,7 +185,7 @@ def read(file: SourceFile, reading: Reading) -> Rdf:
     start, padding = re.compile(table.start), [""] * table.width
 
     def fields(line: bytes) -> list[str]:
-        text = line.decode().rstrip("\r\n")
+        text = line.decode().rstrip("\r\n\t ")
         if not start.match(text):
             raise ValueError(f"the row lacks one of {table.needs}")
         row = text.split("|")

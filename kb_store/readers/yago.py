@@ -7,9 +7,9 @@ from pyoxigraph import RdfFormat
 from kb_store.readers.dumps import Dump
 from kb_store.readers.files import SourceFile
 from kb_store.readers.reading import Chunks, Rdf, Reading, Tally
+from kb_store.readers.signatures import YAGO
 from kb_store.readers.triples import OWL, RDF, RDFS, SKOS, XSD, iri
 
-_NAMESPACE = "http://yago-knowledge.org/resource/"
 _PREFIXES = {
     "dbp": "http://dbpedia.org/ontology/",
     "owl": OWL,
@@ -20,29 +20,18 @@ _PREFIXES = {
 }
 # On one line with the first fact, so that the lines keep their numbers.
 _DIRECTIVES = (
-    f"@base <{_NAMESPACE}> . " + "".join(f"@prefix {name}: <{full}> . " for name, full in _PREFIXES.items())
+    f"@base <{YAGO}> . " + "".join(f"@prefix {name}: <{full}> . " for name, full in _PREFIXES.items())
 ).encode()
 _DECLARATION = re.compile(rb"^@(?:base|prefix)\s[^<\n]*<[^<>\s]*>\s*\.", re.MULTILINE)
-_BASE = re.compile(rb"^@base\s+<%b>" % re.escape(_NAMESPACE.encode()), re.MULTILINE)
-_FACT = re.compile(rb"[ \t]*(?:(?:<[^\t]+>|\w+:\w+) *\t+){2}(?:[<\"\d]|\w+:)")
-# Literals are matched only so that what they hold is left alone.
+# Literals and escapes are matched only so that what they hold is left alone.
 _LITERAL_OR_AWKWARD_IRI = re.compile(
-    rb'"(?:[^"\\\n]++|\\.)*+"'
+    rb'"(?:[^"\\\n]++|\\.)*+"?|\\.'
     rb'|<(?=[./]|[^<>\s\\%\[\]#:"{}|^`]*+[\\%\[\]#:"{}|^`])((?:[^<>\\\s]++|\\.)*+)>'
 )
 _ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U([0-9A-Fa-f]{8})|([^uU]))")
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*://|urn:|mailto:")
 _NUMBER = re.compile(rb"-?[\d.]+(?:E-?\d+)?")
 _QUALIFIERS = (b"<occursSince>", b"<occursUntil>")
-
-
-def is_turtle(head: bytes) -> bool:
-    return bool(_BASE.search(head))
-
-
-def is_tsv(head: bytes) -> bool:
-    lines = [line for line in head.splitlines() if line.strip() and not line.startswith(b"#")]
-    return 0 < len(lines) <= 2 * sum(1 for line in lines if _FACT.match(line))
 
 
 def read_turtle(file: SourceFile, reading: Reading) -> Rdf:
@@ -93,7 +82,7 @@ def _absolute(found: re.Match[bytes]) -> bytes:
     try:
         name = found[1].decode()
         if not _ABSOLUTE.match(name):
-            name = _NAMESPACE + name.replace("\\u0025", "%25")
+            name = YAGO + name.replace("\\u0025", "%25")
         name = _ESCAPE.sub(lambda escape: escape[3] or chr(int(escape[1] or escape[2], 16)), name)
         # Java escapes a character beyond U+FFFF as a pair of surrogates.
         return iri(name.encode("utf-16", "surrogatepass").decode("utf-16")).encode()

@@ -11,7 +11,7 @@ from typing import Self
 from kb_store.compression import open_stored
 from kb_store.progress import Progress
 from kb_store.readers.archives import is_archive
-from kb_store.readers.umls import table_and_part
+from kb_store.readers.umls_files import table_and_part
 from kb_store.remote.downloading import Endpoint, download, is_begun
 from kb_store.sources import passed_over, source_files, source_parts
 from linker.building.inputs import InputFile
@@ -20,7 +20,7 @@ from linker.building.order import Order
 from linker.building.stages import DownloadStoppedError
 from sparql.errors import DoserError, InputError
 
-_READERS = "2"
+_READERS = "3"
 """Changes when the readers make other triples of the same bytes."""
 _URL = re.compile(r"(?i)[a-z][a-z0-9+.-]+://")
 
@@ -103,7 +103,7 @@ class Arrivals:
     def refuse_stale(self, sources: Sequence[InputFile]) -> None:
         """UMLS is filtered as it is read, so other filters need its files again."""
         for source in sources:
-            if table_and_part(Path(source.path)) and source.reading != self._reading(source):
+            if table_and_part(Path(source.path)) and source.reading[1:] != self.filters:
                 raise InputError(
                     f"{source.name} was read with other languages or vocabularies. "
                     "Give UMLS's files again with these options."

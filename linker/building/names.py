@@ -5,14 +5,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from kb_store.identifiers import without_qualifier
+from kb_store.readers.cells import FAILED_FORMULAS, check_unaltered
 from kb_store.readers.files import Part, SourceFile
 from kb_store.readers.tables import read_tables
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
 from sparql.errors import InputError
 
-_BRACKETED = re.compile(r"(.*\S) \([^()]+\)")
 _THOUSANDS_OR_FRACTION = re.compile(r"([1-9]\d{0,2})[.,](\d{3})")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*")
+_OTHER_HEADINGS = {"names": "name", "entities": "entity", "counts": "count", "frequency": "count"}
 _LAYOUT = "It needs a header row with the columns name and entity, and optionally count."
 
 
@@ -21,8 +24,8 @@ def kb_names(entities: Entities) -> Iterator[tuple[str, int, int, float]]:
     owners, kinds = entities.named.owners().tolist(), entities.named.values.tolist()
     for name, entity, kind in zip(entities.names, owners, kinds, strict=True):
         yield name, entity, kind, 1
-        if name[-1] == ")" and (bracketed := _BRACKETED.fullmatch(name)):
-            yield bracketed[1], entity, Kind.UNBRACKETED, 1
+        if name[-1] == ")" and (bare := without_qualifier(name)) != name:
+            yield bare, entity, Kind.UNBRACKETED, 1
         elif kind == Kind.LABEL and ", " in name:
             yield name.partition(", ")[0], entity, Kind.COMMA_HEAD, 1
 
@@ -30,19 +33,32 @@ def kb_names(entities: Entities) -> Iterator[tuple[str, int, int, float]]:
 def read_name_table(path: Path) -> Iterator[tuple[str, str, float]]:
     """Yield (name, IRI, count)."""
     has_table = False
-    for table in read_tables(SourceFile((Part.on_disk(path),)), lambda row: {"name", "entity"} <= set(row)):
+    for table in read_tables(SourceFile((Part.on_disk(path),)), _is_header):
         has_table = True
-        if any(table.headings.count(column) > 1 for column in ("name", "entity", "count")):
+        headings = _usual(table.headings)
+        if any(headings.count(column) > 1 for column in ("name", "entity", "count")):
             raise InputError(f"{table.place(table.header_row)}: a column is there twice. {_LAYOUT}")
         for number, cells in table.rows:
-            yield _entry(dict(zip(table.headings, cells, strict=True)), table.place(number))
+            row = dict(zip(headings, cells, strict=True))
+            check_unaltered(row["name"], table, number)
+            check_unaltered(row["entity"], table, number, is_id=True)
+            yield _entry(row, table.place(number))
     if not has_table:
         raise InputError(f"{path}: this is not a table of names. {_LAYOUT}")
 
 
+def _is_header(headings: list[str]) -> bool:
+    return {"name", "entity"} <= set(_usual(headings))
+
+
+def _usual(headings: list[str]) -> list[str]:
+    usual = {other: heading for other, heading in _OTHER_HEADINGS.items() if heading not in headings}
+    return [usual.get(heading, heading) for heading in headings]
+
+
 def _entry(row: dict[str, str], place: str) -> tuple[str, str, float]:
     for column in ("name", "entity"):
-        if not row.get(column):
+        if not row[column] or row[column] in FAILED_FORMULAS:
             raise InputError(f"{place}: the {column} is empty. Fill it in, or delete the row.")
     if unclear := _THOUSANDS_OR_FRACTION.fullmatch(row.get("count", "")):
         whole, rest = unclear.groups()
@@ -51,9 +67,15 @@ def _entry(row: dict[str, str], place: str) -> tuple[str, str, float]:
             f"Write {whole}{rest} or, for a fraction, {whole}.{rest}0."
         )
     try:
-        count = float(row.get("count") or 1)
+        count = float(_plain(row.get("count") or "1"))
     except ValueError:
         count = math.nan
     if not 0 <= count < 1e30:
         raise InputError(f"{place}: the count {row['count']!r} is not a plain number. Write it like 1200.")
     return row["name"], row["entity"].removeprefix("<").removesuffix(">"), count
+
+
+def _plain(number: str) -> str:
+    """Read 1,250,000 and 1 200 as whole numbers, and 2,5 as a fraction."""
+    grouped = _GROUPED.fullmatch(number)
+    return number.replace(grouped[1], "") if grouped else number.replace(",", ".")

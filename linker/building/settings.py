@@ -32,8 +32,10 @@ class Settings:
     def __post_init__(self) -> None:
         for field in fields(self):
             least = 0 if field.name == "seed" or field.type is bool else 1
-            if not least <= (value := getattr(self, field.name)) < 2**31:
-                raise InputError(f"The setting {field.name} is {value}. Use a whole number from {least}.")
+            value = getattr(self, field.name)
+            if not (isinstance(value, int) and least <= value < 2**31):
+                wanted = "True or False" if field.type is bool else f"a whole number from {least}"
+                raise InputError(f"The setting {field.name} is {value!r}. Use {wanted}.")
 
     def __repr__(self) -> str:
         values = asdict(self).items()

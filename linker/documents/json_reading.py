@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO
 
+from kb_store.nesting import check_json
 from linker.documents.decoding import decode
-from linker.documents.guards import check_json
 from linker.documents.json_splitting import json_values
 from linker.documents.model import Document, Mention
 from linker.documents.unread import Unread

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from pyoxigraph import BlankNode, RdfFormat, Triple
 
 from kb_store.json_ld import needs_remote_context
-from kb_store.rdf_xml import failing_line
+from kb_store.nesting import check_turtle
+from kb_store.rdf_xml import check_xml, failing_line
 from linker.documents import guards
 from linker.documents.descriptions import Descriptions, from_ntriples, from_triples, triples_of
 from linker.documents.limits import TooLargeError
@@ -22,11 +23,11 @@ def parse_triples(text: str, syntax: RdfFormat, name: str) -> Descriptions:
     if syntax == RdfFormat.JSON_LD:
         contexts = guards.check_json_ld(text, name)
     elif syntax == RdfFormat.RDF_XML:
-        guards.check_xml(text, name)
+        check_xml(io.BytesIO(text.encode()), name)
         # XML 1.0, section 2.11, leaves this to the parser, and Oxigraph's does not do it.
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     else:
-        guards.check_turtle(text, name)
+        check_turtle(text.encode(), name)
     data = text.encode()
     fingerprint = digest(data)
     base = f"{DOCUMENT_NAMESPACE}{fingerprint}/"

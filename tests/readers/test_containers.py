@@ -129,7 +129,7 @@ def test_a_folder_gives_tables_and_archives_only_if_it_has_no_other_source(write
     [
         ("wiki.xml", '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">'),
         ("bioc.xml", '<?xml version="1.0"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n<collection>'),
-        ("bioc.json", '{"documents": [{"passages": []}]}'),
+        ("bioc.json", '{"documents": [{"passages": [{"offset": 0, "infons": {}}]}]}'),
         ("pubtator.txt", "1|t|A title\n1|a|An abstract\n"),
     ],
 )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
+from kb_store.nesting import MAX_NESTING, too_deep
 from linker.documents.corpora.safe_xml import local_name, outermost
 from linker.documents.corpora.tagged_text import TaggedText
-from linker.documents.guards import MAX_NESTING
 from linker.documents.unread import Unread
 from sparql.errors import InputError
 
@@ -32,7 +32,7 @@ def split(file: BinaryIO, name: str) -> Iterator[Unread]:
 
 def _write(element: Element, text: TaggedText, place: str) -> None:
     if len(text.unclosed) > MAX_NESTING:
-        raise InputError(f"{place}: the elements are nested more than {MAX_NESTING} deep. Flatten them.")
+        raise too_deep(place, "the elements are")
     if local_name(element) in _BLOCKS:
         text.separate(" ")
     text.open(local_name(element), element.attrib)

@@ -6,21 +6,22 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
+from linker.documents.corpora.lines import lines_of
 from linker.documents.corpora.tagged_text import TaggedText
 from linker.documents.decoding import decode
 from linker.documents.unread import Unread
 from sparql.errors import InputError
 
-_ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _TAG = re.compile(rf"<(?P<closing>/?)(?P<tag>[ews])(?:\s+{_ATTRIBUTE.pattern})*\s*(?P<empty>/?)>")
-_BROKEN_TAG = re.compile(r"<e\s+id\s*=")
+_BROKEN_TAG = re.compile(r"<e\s+id\s*=", re.IGNORECASE)
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _LONG_DOCUMENT = 10_000
 """A blank line ends a document. A file may have none, so beyond this length any line's end does."""
 
 
 def split(file: BinaryIO, name: str) -> Iterator[Unread]:
-    lines = enumerate(file, start=1)
+    lines = enumerate(lines_of(file), start=1)
     for number, data in lines:
         place = f"{name}, line {number}"
         try:
@@ -72,7 +73,9 @@ def _write_line(line: str, text: TaggedText, opened_at: list[str], place: str) -
             text.close(place)
         elif not tag["empty"]:
             pairs = _ATTRIBUTE.findall(tag[0])
-            text.open(tag["tag"], {key: _unescaped(double or single) for key, double, single in pairs})
+            text.open(
+                tag["tag"], {key.lower(): _unescaped(double or single) for key, double, single in pairs}
+            )
             opened_at.append(place)
     text.write(_unescaped(line[position:]))
 

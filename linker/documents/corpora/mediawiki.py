@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from mwparserfromhell.parser import ParserError
 
-from kb_store.identifiers import capitalised, page_iri
+from kb_store.identifiers import OWN_IDS, capitalised, page_iri, without_qualifier
 from linker.documents.corpora.record import Page, Record, mentions_of
 from linker.documents.corpora.safe_xml import guarded
 from linker.documents.corpora.wikitext import Namespaces, Prose
@@ -29,7 +29,6 @@ _DISAMBIGUATION_TEMPLATE = re.compile(
     r"|desambiguación|desambiguação|disambigua|dp|ujednoznacznienie|неоднозначность|aimai",
     re.IGNORECASE,
 )
-_QUALIFIER = re.compile(r" \([^()]+\)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,7 @@ class _Site:
         # <base> is the main page's URL.
         base = re.match(r"https?://[^/\s]+/(?:wiki/|.*?[?&]title=|.*?index\.php/|\S*/)?", info.base or "")
         return cls(
-            base[0] if base else f"urn:doser:id:{quote(info.dbname or info.name or 'wiki', safe='')}:",
+            base[0] if base else f"{OWN_IDS}{quote(info.dbname or info.name or 'wiki', safe='')}:",
             info.case != "case-sensitive",
             Namespaces(frozenset({"file", "image", "category", *embedded}), frozenset({"media", *names})),
         )
@@ -101,7 +100,7 @@ def _record(site: _Site, title: str, redirect: str | None, wikitext: str) -> Rec
 
 def _senses(title: str, text: str, prose: Prose) -> Iterator[str]:
     """Yield the links that have the page's name in them, or that open a line and are then explained."""
-    name = _QUALIFIER.sub("", title).casefold()
+    name = without_qualifier(title).casefold()
     for start, end, target in prose.anchors:
         opens_entry = text[start - 1 : start] in ("", "\n") and text[end : end + 1] not in ("", "\n")
         initials = "".join(word[0] for word in target.split() if word[0].isupper()).casefold()

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from linker.documents.corpora.ids import ids_in
+from linker.documents.corpora.lines import lines_of
 from linker.documents.corpora.record import Ids, Record, mentions_of, reads_as, wrong_offsets
 from linker.documents.decoding import decode
 from linker.documents.model import Document
@@ -48,7 +49,7 @@ class _Article:
 def split(file: BinaryIO, name: str) -> Iterator[Unread]:
     lines: list[bytes] = []
     first, article = 1, None
-    for number, data in enumerate(file, start=1):
+    for number, data in enumerate(lines_of(file), start=1):
         line = data.decode("utf-8-sig", "replace")
         if text := _TEXT_LINE.match(line):
             starts = text[2] == "t" or text[1].strip() != article
@@ -74,7 +75,7 @@ def _record(lines: list[bytes], name: str, first_line: int) -> Record:
     for number, data in enumerate(lines, start=first_line):
         line, place = decode(data, name, first_line=number).rstrip("\r\n"), f"{name}, line {number}"
         cells = line.split("\t")
-        if text := _TEXT_LINE.fullmatch(line):
+        if text := _TEXT_LINE.fullmatch(line.rstrip("\t")):  # a spreadsheet fills each row up with tabs
             if article:
                 article.text += " " + text[3]
             else:

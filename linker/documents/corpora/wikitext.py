@@ -65,7 +65,7 @@ class Prose:
         return "".join(self._pieces).rstrip()
 
     def _write(self, text: str) -> None:
-        text = re.sub(r"\s*\n\s*", "\n", re.sub(r"[ \t]+", " ", _STYLE_OR_SWITCH.sub("", text)))
+        text = re.sub(r"(?<!\s)\s*\n\s*", "\n", re.sub(r"[ \t]+", " ", _STYLE_OR_SWITCH.sub("", text)))
         last = self._pieces[-1][-1] if self._pieces else "\n"
         if text := text.lstrip(" \n" if last == "\n" else " " if last == " " else ""):
             self._pieces.append(text)

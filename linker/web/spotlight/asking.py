@@ -1,12 +1,13 @@
 """What a request to Spotlight's API asks for."""
 
+import io
 import re
 import reprlib
 from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from linker.documents.guards import check_xml
+from kb_store.rdf_xml import check_xml
 from linker.documents.model import Document, Mention
 from linker.documents.naming import text_document
 from linker.web.nif_parameters import NifParameters
@@ -76,7 +77,7 @@ def _read_spots(xml: str) -> tuple[str, tuple[Mention, ...]]:
 
 def _root(xml: str) -> ElementTree.Element:
     """ElementTree's own parser would write a namespace out in every name, however long it is."""
-    check_xml(xml, "The parameter `text`")
+    check_xml(io.BytesIO(xml.encode()), "The parameter `text`")
     parser, tree = expat.ParserCreate(), ElementTree.TreeBuilder()
     parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
     parser.Parse(xml, True)
