@@ -5,6 +5,8 @@ from typing import Any, NamedTuple, Self
 
 from pyoxigraph import NamedNode
 
+from sparql.errors import InputError
+
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\\ud800-\udfff]')
 _NOT_IN_STRING = re.compile(r'[\x00-\x1f"\\\ud800-\udfff]')
 _NOT_IN_LANGUAGE = re.compile(r"[^A-Za-z0-9-]")
@@ -53,6 +55,11 @@ def is_valid_iri(text: str) -> bool:
         return str(NamedNode(text[1:-1])) == text
     except ValueError:
         return False
+
+
+def check_iri(role: str, iri: str) -> None:
+    if not is_valid_iri(f"<{iri}>"):
+        raise InputError(f"The {role} {iri!r} is not an IRI. Write it in full, without angle brackets.")
 
 
 def _escaped(forbidden: re.Pattern[str], text: str) -> str:

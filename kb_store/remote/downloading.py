@@ -21,7 +21,7 @@ from kb_store.remote.triples import described, triples_by_key
 from sparql.client import Client
 from sparql.credentials import check_address
 from sparql.errors import InputError, QueryLimitError
-from sparql.terms import is_valid_iri
+from sparql.terms import check_iri, is_valid_iri
 
 _DUMP = re.compile(r"\.(nt|nq|ttl|trig|n3|rdf|owl|obo|jsonld|csv|tsv|xlsx|gz|bz2|xz|zip|7z)", re.I)
 # Subjects with invalid IRIs are read last and together, as each query for them is a scan.
@@ -46,10 +46,7 @@ class Endpoint:
             )
         for kind, iris in (("class", self.classes), ("graph", self.graphs)):
             for iri in iris:
-                if not is_valid_iri(f"<{iri}>"):
-                    raise InputError(
-                        f"The {kind} {iri!r} is not an IRI. Write it in full, without angle brackets."
-                    )
+                check_iri(kind, iri)
 
     @property
     def name(self) -> str:

@@ -80,7 +80,13 @@ def command(directory: Path, to: str, **given: Any) -> None:
 
 def _summary(report: Report, to: str, *, undo: bool) -> Iterator[str]:
     if report.texts_read:
-        yield f"Texts: {report.texts_read:,} read, {report.texts_linked:,} linked."
+        yield f"Texts: {report.texts_read:,} read, {report.texts_linked:,} linked anew."
+    if report.texts_naming_themselves:
+        yield (
+            f"Texts that name their own resource, which is an entity of the KB: "
+            f"{report.texts_naming_themselves:,}. No resource is said to mention itself. To keep such "
+            "resources from being link targets, give --type or --source."
+        )
     if report.texts_deleted:
         yield f"Left out, as their documents were deleted: {report.texts_deleted:,}. --relink links them."
     if report.resources_skipped:

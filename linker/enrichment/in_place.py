@@ -61,6 +61,8 @@ class InPlace:
             keys = [[document.iri_prefix] for _, document in due]
             self._db.executemany("UPDATE texts SET digest = NULL WHERE key = ?", keys)
         linked = list(self.linker.link_all((document for _, document in due), **self.options))
+        for (resource, _), links in zip(due, linked, strict=True):
+            self.report.texts_naming_themselves += any(link.entity == resource for link in links)
         receipts = self._results.add(linked)
         with self._db:
             for (resource, document), receipt in zip(due, receipts, strict=True):

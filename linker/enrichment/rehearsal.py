@@ -1,19 +1,19 @@
 """A dry run does the real work, on a copy of what the linker has stored."""
 
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from kb_store.scratch import scratch_folder
 from linker.api import Linker
 from sparql.errors import StorageError
 
 
 @contextmanager
 def stand_in(linker: Linker) -> Iterator[Linker]:
-    with tempfile.TemporaryDirectory(prefix="doser-") as name:
-        folder, results = Path(name), linker.directory / "results"
+    with scratch_folder() as folder:
+        results = linker.directory / "results"
         for part in linker.directory.iterdir():
             if part != results:
                 (folder / part.name).symlink_to(part)

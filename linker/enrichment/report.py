@@ -17,6 +17,8 @@ class Report:
     """What an undo left in the graph, because somebody else wrote it."""
     texts_read: int = 0
     texts_linked: int = 0
+    texts_naming_themselves: int = 0
+    """Of those linked: their resource is an entity of the KB, and they mention it."""
     texts_deleted: int = 0
     """Left out, because the user has deleted their stored documents."""
     resources_skipped: int = 0

@@ -6,10 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TextIO
 
-from pyoxigraph import NamedNode
-
 from kb_store.progress import Progress, silent
 from linker.api import Linker, LinkOptions
+from linker.arguments import several
 from linker.documents.naming import digest
 from linker.enrichment import addresses, defaults
 from linker.enrichment.files import LinkFile
@@ -24,7 +23,7 @@ from linker.enrichment.sending import Sender
 from linker.enrichment.source import Source
 from linker.enrichment.statements import Wording
 from linker.enrichment.survey import Surveyor
-from linker.enrichment.vocabulary import checked_node
+from linker.enrichment.vocabulary import checked_node, predicate_node
 from linker.methods.linking import LEAST_CONFIDENCE_WHEN_SPOTTING
 from sparql.credentials import check_address
 from sparql.errors import InputError, QueryLimitError
@@ -59,10 +58,9 @@ def enrich(
     as N-Triples. See `doser enrich --help`.
     """
     to, options = os.fspath(to), (link_options or LinkOptions()).copy()
-    wording = Wording(
-        checked_node("graph", graph), form, checked_node("predicate", predicate), min_confidence
-    )
-    predicates, graphs = _nodes("predicate", text), _nodes("graph", from_graphs)
+    wording = Wording(checked_node("graph", graph), form, predicate_node(predicate), min_confidence)
+    predicates = tuple(map(predicate_node, several(text)))
+    graphs = tuple(checked_node("graph", iri) for iri in several(from_graphs))
     selected = None if select is None else selection(select)
     in_place, is_remote = bool(predicates or selected), "://" in to
     if predicates and selected:
@@ -113,7 +111,3 @@ def enrich(
                 f"{error} The enrichment is incomplete. Run the same command to resume."
             ) from error
     return report
-
-
-def _nodes(role: str, iris: str | Iterable[str]) -> tuple[NamedNode, ...]:
-    return tuple(checked_node(role, iri) for iri in ([iris] if isinstance(iris, str) else iris))

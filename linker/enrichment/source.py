@@ -80,10 +80,11 @@ class Source:
                 ledger.db.execute("INSERT OR IGNORE INTO listed VALUES (?)", [term.value])
         (total,) = ledger.db.execute("SELECT count(*) FROM listed").fetchone()
         if not total:
+            under = f" under {' or '.join(map(str, self.predicates))}" if self.predicates else ""
             raise InputError(
-                f"{self.url}: no resource with an IRI has such a text, so nothing was changed. Check the "
-                f"{'query' if self.selection else 'predicate'}, the graphs and the login. To remove all "
-                "links, give --undo."
+                f"{self.url}: no resource with an IRI has such a text{under}, so nothing was changed. "
+                f"Check the {'query' if self.selection else 'predicate'}, the graphs and the login. "
+                "To remove all links, give --undo."
             )
         return int(total)
 

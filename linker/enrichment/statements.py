@@ -60,10 +60,9 @@ class Wording:
         for text in (text for document in documents for text in document.texts):
             subject = entity_node(text.context) if text.cell else resource
             for link in text.links:
-                if link.entity and self.keeps(link):
-                    found.setdefault(Triple(subject, self.predicate, entity_node(link.entity)), []).append(
-                        link
-                    )
+                # A resource with a name, such as an article with its headline, may be an entity itself.
+                if link.entity and self.keeps(link) and (entity := entity_node(link.entity)) != subject:
+                    found.setdefault(Triple(subject, self.predicate, entity), []).append(link)
         return found
 
     def _reified(self, triple: Triple, links: list[StoredLink], record: NamedNode) -> Iterator[Triple]:

@@ -4,11 +4,12 @@ import re
 
 from pyoxigraph import NamedNode
 
+from kb_store.layers import shipped_profiles
+from kb_store.profile import expanded
 from kb_store.remote import scope
 from linker.documents import vocabulary as v
 from linker.documents.naming import inside
-from sparql.errors import InputError
-from sparql.terms import is_valid_iri
+from sparql.terms import check_iri
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 PROV = "http://www.w3.org/ns/prov#"
@@ -53,6 +54,11 @@ def resource_of(key: str) -> str:
 
 
 def checked_node(role: str, iri: str) -> NamedNode:
-    if not is_valid_iri(f"<{iri}>"):
-        raise InputError(f"The {role} {iri!r} is not an IRI. Write it in full, without angle brackets.")
+    check_iri(role, iri)
     return NamedNode(iri)
+
+
+def predicate_node(name: str) -> NamedNode:
+    """A prefix of the generic profile, as in `schema:text`, is spelt out."""
+    (iri,) = expanded([name], shipped_profiles()[0].prefixes)
+    return checked_node("predicate", iri)

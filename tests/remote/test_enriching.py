@@ -254,3 +254,18 @@ def test_a_file_is_written_but_no_other_is_replaced(linker, store, tmp_path, nam
 
     with pytest.raises(InputError, match="did not write"):
         enrich(linker, file)
+
+
+def test_an_article_in_the_kb_is_not_said_to_mention_itself(oxigraph, site_of, doser, tmp_path):
+    site = site_of(oxigraph)
+    oxigraph.load("""@prefix schema: <http://schema.org/> .
+        :brindle rdfs:label "Brindle Ltd" .
+        :news schema:name "Quill Shortage Looms" ; schema:text "Quill Shortage Looms at Brindle Ltd." .""")
+    Linker.build(tmp_path / "linker", oxigraph.url)
+
+    done = doser(
+        "enrich", tmp_path / "linker", "--to", site.to, "--text", "schema:text", "--min-confidence", 0
+    )
+
+    assert site.mentions() == {("news", ID + "brindle")}, done.stderr
+    assert "name their own resource" in done.stderr
