@@ -2,12 +2,13 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -37,11 +38,13 @@ def free_ports(number):
 
 
 @contextmanager
-def running(command, folder, ports):
+def running(command, folder, ports, environment=None):
     log = folder / "output"
     with (
         log.open("w") as output,
-        subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process,
+        subprocess.Popen(
+            command, cwd=folder, stdout=output, stderr=output, env=environment, process_group=0
+        ) as process,
     ):
         try:
             deadline = time.monotonic() + 120
@@ -54,7 +57,8 @@ def running(command, folder, ports):
                     time.sleep(0.05)
             yield
         finally:
-            process.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 @dataclass
