@@ -11,15 +11,17 @@ from pyoxigraph import RdfFormat, parse
 from kb_store.progress import Progress
 from linker.bulk.job import Rendering
 from linker.documents.descriptions import Descriptions
-from linker.documents.formats import NIF_SYNTAXES
+from linker.documents.formats import DELIMITED_FORMATS, NIF_SYNTAXES
 from linker.documents.json_writing import json_object, write_objects
 from linker.documents.model import LinkedDocument
 from linker.documents.nif_answer import described_answer
 from linker.documents.nif_merging import Claims, Identity, set_apart
 from linker.documents.rdf_serialising import write_descriptions
 from linker.documents.tables.json_writing import cell_objects
+from linker.documents.tables.mention_writing import HEADINGS, delimited, mention_rows
 from linker.documents.tables.model import LinkedTable
 from linker.documents.tables.rdf_writing import table_descriptions, table_node
+from sparql.errors import InputError
 
 _CELLS_AT_ONCE = 10_000
 
@@ -40,6 +42,8 @@ class _Frame(NamedTuple):
 def piece_of(result: LinkedDocument, output_format: str | Rendering) -> Piece:
     if callable(output_format):
         return Piece(output_format(result))
+    if output_format in DELIMITED_FORMATS:
+        return Piece(delimited(mention_rows(result), output_format))
     if (syntax := NIF_SYNTAXES.get(output_format)) is None:
         return Piece(_lines([json_object(result)]))
     answer = described_answer(result)
@@ -56,6 +60,8 @@ class Joiner:
         self._format, self._write, self._claims, self._begun = output_format, write, claims, begun
         self._syntax = None if callable(output_format) else NIF_SYNTAXES.get(output_format)
         self._frame = _frame(self._syntax) if self._syntax else _Frame()
+        if isinstance(output_format, str) and output_format in DELIMITED_FORMATS:
+            self._frame = _Frame(delimited([HEADINGS], output_format))
 
     def add(self, piece: Piece) -> None:
         data, identity, other = piece
@@ -74,6 +80,8 @@ class Joiner:
     def add_table(self, table: LinkedTable, progress: Progress) -> None:
         if callable(self._format):
             self._append(self._format(table))
+        elif self._format in DELIMITED_FORMATS:
+            raise InputError(f"{table.table.place}: a table is not written among mentions. Use write_tables.")
         elif self._syntax is None:
             cells = iter(cell_objects(table))
             while data := _lines(islice(cells, _CELLS_AT_ONCE)):
@@ -83,7 +91,8 @@ class Joiner:
                 self._append(_statements(graph, self._syntax))
 
     def finish(self) -> None:
-        self._write(self._frame.tail if self._begun or not self._syntax else _serialised([], self._syntax))
+        empty = _serialised([], self._syntax) if self._syntax else self._frame.head
+        self._write(self._frame.tail if self._begun else empty)
 
     def _append(self, data: bytes) -> None:
         if data:

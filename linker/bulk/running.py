@@ -20,7 +20,7 @@ from linker.bulk.sink import Sink
 from linker.bulk.tally import Tally
 from linker.bulk.workers import linked_batches
 from linker.documents.destination import STANDARD_INPUT, check_destination, is_device
-from linker.documents.formats import FORMAT_OF_SUFFIX, OUTPUT_FORMATS
+from linker.documents.formats import ANY_FORMAT_OF_SUFFIX, DELIMITED_FORMATS, OUTPUT_FORMATS
 from linker.documents.model import Document
 from linker.documents.tables.model import LinkedTable
 from linker.documents.writing import unknown_format
@@ -28,6 +28,7 @@ from sparql.children import cores
 from sparql.errors import InputError
 
 Report = Callable[[str], None]
+_FORMATS = (*OUTPUT_FORMATS, *DELIMITED_FORMATS)
 _LOG = logging.getLogger("doser")
 
 
@@ -58,9 +59,9 @@ def link_corpus(
     is_one = isinstance(inputs, str | os.PathLike | io.IOBase | Document | LinkedTable)
     several: Iterable[Input] = [inputs] if is_one else inputs  # type: ignore[assignment, list-item]
     path = Path(output) if isinstance(output, str | os.PathLike) else None
-    output_format = output_format or FORMAT_OF_SUFFIX.get(plain_suffix(path) if path else "", "jsonl")
-    if isinstance(output_format, str) and output_format not in OUTPUT_FORMATS:
-        raise unknown_format(OUTPUT_FORMATS, output_format)
+    output_format = output_format or ANY_FORMAT_OF_SUFFIX.get(plain_suffix(path) if path else "", "jsonl")
+    if isinstance(output_format, str) and output_format not in _FORMATS:
+        raise unknown_format(_FORMATS, output_format)
     linker.link_all([], **options)  # refuses bad options before anything is touched
     job = Job(linker.directory, build_of(linker), options, output_format, store)
     count = workers or cores()

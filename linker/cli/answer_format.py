@@ -7,7 +7,12 @@ from pathlib import Path
 from kb_store.compression import plain_suffix
 from linker.cli.tables import Tables
 from linker.documents.foreign import is_foreign
-from linker.documents.formats import FORMAT_OF_SUFFIX, NIF_SYNTAXES, TABLE_FORMAT_OF_SUFFIX
+from linker.documents.formats import (
+    ANY_FORMAT_OF_SUFFIX,
+    FORMAT_OF_SUFFIX,
+    NIF_SYNTAXES,
+    TABLE_FORMAT_OF_SUFFIX,
+)
 from linker.documents.reading import format_of
 from sparql.errors import InputError
 
@@ -20,7 +25,7 @@ def default_format(
             f"{output}: {plain_suffix(output)} files are not written. End the name with .jsonl, .ttl, "
             ".csv or .xlsx, or name the format with --format."
         )
-    if output and (named := (FORMAT_OF_SUFFIX | TABLE_FORMAT_OF_SUFFIX).get(plain_suffix(output))):
+    if output and (named := ANY_FORMAT_OF_SUFFIX.get(plain_suffix(output))):
         return named
     if not output and sys.stdout.isatty():
         return "text"

@@ -11,13 +11,13 @@ from pathlib import Path
 from kb_store.compression import plain_suffix
 from linker.bulk.batches import Input
 from linker.documents.foreign import is_foreign
-from linker.documents.formats import FORMAT_OF_SUFFIX, TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
+from linker.documents.formats import ANY_FORMAT_OF_SUFFIX, TABLE_FORMAT_OF_SUFFIX, TABLE_FORMATS
 from linker.documents.model import Document
 from linker.documents.tables.model import Table
 from linker.documents.tables.reading import Header, NoTableError, parse_tables, read_tables
 from sparql.errors import InputError
 
-_ENDINGS = (".txt", ".text", ".md", ".gz", ".bz2", ".xz", *FORMAT_OF_SUFFIX, *TABLE_FORMAT_OF_SUFFIX)
+_ENDINGS = (".txt", ".text", ".md", ".gz", ".bz2", ".xz", *ANY_FORMAT_OF_SUFFIX)
 _PATH = re.compile(r"\S*[/\\]\S*|\S+\.[a-z][a-z0-9]{1,6}|\S{3,}\.[A-Z]{3,5}|[A-Za-z]:\\.*")
 _ALIKE = 0.85
 

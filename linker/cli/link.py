@@ -14,9 +14,10 @@ from linker.cli.options import link_options
 from linker.cli.output import opened_output
 from linker.cli.progress import shown_progress
 from linker.cli.readable import printable, readable
-from linker.cli.tables import answer_as_tables, check_table_output, given_tables, link_tables
+from linker.cli.tables import answer_as_tables, check_table_output, given_tables, given_texts, link_tables
 from linker.documents.destination import STANDARD_INPUT, check_destination, is_device
 from linker.documents.formats import (
+    DELIMITED_FORMATS,
     INPUT_FORMATS,
     OUTPUT_FORMATS,
     TABLE_FORMATS,
@@ -67,6 +68,13 @@ _SOME_WERE_SKIPPED = 3
     metavar="NAME",
     help="Link only this sheet, or a page's table by number.",
 )
+@click.option(
+    "--text-columns",
+    multiple=True,
+    metavar="COLUMN,...",
+    help="A table's columns of running text. Each row is then a document.",
+)
+@click.option("--id-column", metavar="COLUMN", help="With --text-columns: the documents' ids.")
 @link_options
 @click.option("--store", is_flag=True, help="Keep the results in DIR, for SPARQL and export.")
 @click.option(
@@ -82,6 +90,8 @@ def command(
     columns: tuple[str, ...],
     header: str | None,
     sheets: tuple[str, ...],
+    text_columns: tuple[str, ...],
+    id_column: str | None,
     options: "LinkOptions",
     store: bool,
     workers: int | None,
@@ -99,6 +109,8 @@ def command(
 
     linker = Linker.open(directory)
     tables = given_tables(inputs, input_format, header, sheets, columns)
+    texts = given_texts(tables, text_columns, id_column, columns)
+    tables = {} if texts else tables
     output_format = output_format or default_format(inputs, tables, input_format, output)
     output = None if str(output) == "-" else output
     if output and not is_device(output):
@@ -108,7 +120,7 @@ def command(
             if each == "-" or os.path.lexists(each)
         )
         check_destination(output, directory, files)
-    if output_format in TABLE_FORMATS:
+    if output_format in TABLE_FORMATS and (tables or output_format not in DELIMITED_FORMATS):
         with opened_output(output, directory) as out:
             check_table_output(inputs, tables, output_format, is_terminal=out.isatty())
             stored = answer_as_tables(linker, tables, options, output_format, out, store=store)
@@ -117,7 +129,7 @@ def command(
     linked = link_tables(linker, tables, options, report=output_format != "text")
     sources: list[Input] = []
     for given in inputs:
-        sources += linked[given] if given in linked else [input_of(given)]
+        sources += linked[given] if given in linked else texts.get(given, [input_of(given)])
     is_watched = not output and sys.stdout.isatty()
     with nullcontext(silent) if is_watched else shown_progress(quiet_start=True) as progress:
         tally = link_corpus(

@@ -1,16 +1,18 @@
 """Links as lines for a person to read."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from linker.documents.model import Link, LinkedDocument
-    from linker.documents.tables.model import LinkedTable
+    from linker.documents.tables.model import LinkedTable, Table
 
 _EXCERPT_LENGTH = 200
 _WIDEST_COLUMN = 32
 _CELLS_SHOWN = 200
+_NEAR = 0.25
 
 
 def printable(text: str) -> str:
@@ -59,6 +61,21 @@ def table_findings(result: "LinkedTable") -> Iterator[str]:
         )
     if not result.columns:
         yield "  No column of entities was found. Name one with --columns."
+    if near := sum(not cell.link.entity and cell.link.confidence >= _NEAR for cell in result):
+        yield f"  Unlinked cells whose best candidate came near: {near:,}. See --min-confidence {_NEAR}."
+    if hint := running_text_hint(table):
+        yield printable(f"  {hint}")
+
+
+def running_text_hint(table: "Table") -> str | None:
+    from linker.documents.tables.texts import columns_of_text
+
+    if not (columns := ",".join(columns_of_text(table))):
+        return None
+    return (
+        f"To find names in running text, a document a row, add --text-columns {shlex.quote(columns)} "
+        "and, if the rows have ids, --id-column."
+    )
 
 
 def table_lines(result: "LinkedTable") -> Iterator[str]:

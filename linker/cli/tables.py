@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
+from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from kb_store.progress import silent
 from linker.cli.progress import shown_progress
-from linker.cli.readable import table_findings
+from linker.cli.readable import running_text_hint, table_findings
 from linker.documents.formats import TABLE_FORMATS
 from sparql.errors import InputError
 
 if TYPE_CHECKING:
     from linker.api import Linker, LinkOptions
+    from linker.bulk.batches import Input
     from linker.documents.tables.model import LinkedTable, Table
 
 Tables = dict[str, list[tuple["Table", list[int] | None]]]
@@ -47,11 +49,34 @@ def given_tables(
     return tables
 
 
+def given_texts(
+    tables: Tables, text_columns: Sequence[str], id_column: str | None, columns: Sequence[str]
+) -> dict[str, list["Input"]]:
+    """Return the documents of each input that holds tables, if those are tables of texts."""
+    if not text_columns and id_column is None:
+        return {}
+    if not text_columns or not tables or columns:
+        raise InputError(
+            "--text-columns makes a document of each row of a table, and --id-column names it. "
+            "Give a table and --text-columns, and leave --columns out."
+        )
+    from linker.documents.tables.texts import text_rows
+
+    return {
+        given: [*chain.from_iterable(text_rows((table for table, _ in each), text_columns, id_column))]
+        for given, each in tables.items()
+    }
+
+
 def check_table_output(
     inputs: Sequence[str], tables: Tables, output_format: str, *, is_terminal: bool
 ) -> None:
     from linker.documents.tables.writing import check_capacity
 
+    if not tables:
+        raise InputError(
+            f"The links of documents are not written as {output_format}. Ask for csv, jsonl or nif."
+        )
     if others := [given for given in inputs if given not in tables]:
         raise InputError(
             f"{others[0]!r} is not a table, and {output_format} holds only tables. Add --format jsonl or nif."
@@ -71,10 +96,20 @@ def link_tables(
             ]
             for given, each in tables.items()
         }
+    for given, each in tables.items():
+        if all(columns is None for _, columns in each):
+            _refuse_running_text(linked[given])
     if report:
         for result in (result for each in linked.values() for result in each):
             click.echo("\n".join(table_findings(result)), err=True)
     return linked
+
+
+def _refuse_running_text(results: Sequence["LinkedTable"]) -> None:
+    if not any(cell.link.entity for result in results for cell in result):
+        for result in results:
+            if hint := running_text_hint(result.table):
+                raise InputError(f"{result.table.place}: no cell is the name of an entity. {hint}")
 
 
 def answer_as_tables(

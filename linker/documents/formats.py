@@ -27,6 +27,7 @@ FORMAT_OF_SUFFIX = {
     ".xml": "rdfxml",
     ".jsonld": "json-ld",
 }
+DELIMITED_FORMATS = ("csv", "tsv")
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "html")
 TABLE_FORMAT_OF_SUFFIX = {
     ".csv": "csv",
@@ -37,3 +38,4 @@ TABLE_FORMAT_OF_SUFFIX = {
     ".htm": "html",
     ".xhtml": "html",
 }
+ANY_FORMAT_OF_SUFFIX = FORMAT_OF_SUFFIX | TABLE_FORMAT_OF_SUFFIX

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pyoxigraph import NamedNode
 
@@ -24,6 +24,8 @@ _OFFSETS_FROM_ZERO = re.compile(r"(?:char=0,[0-9]*|offset_0_[0-9]+)\Z")
 _OFFSETS = re.compile(r"(?:char=([0-9]{1,18}),|offset_([0-9]{1,18})_)([0-9]{1,18})\Z")
 _FORBIDDEN_IN_IRI = re.compile(r'[\x00-\x20"<>\[\\\]^`{|}\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
 _UNRESERVED = re.compile(r"[A-Za-z0-9_.~-]*")
+_FILE_PREFIX = re.compile(f"{DOCUMENT_NAMESPACE}([^:#]*):[0-9a-f]{{24}}#")
+_NOT_IN_EVERY_SYNTAX = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _HASHED_SURROUNDINGS = 10
 _READABLE_CHARACTERS = 20
 
@@ -133,6 +135,15 @@ def _prefix_from_id(document: Document) -> str:
 def file_prefix(file_name: str, text: str) -> str:
     """The digest tells apart files of one name, without giving away the folders that they are in."""
     return f"{DOCUMENT_NAMESPACE}{escape(file_name)}:{digest(text.encode())}#"
+
+
+def shown_id(document: Document) -> str | None:
+    """What joins its NIF to the caller's records. A file's id is its path, of which only the name is told."""
+    if document.nif is not None or not document.id:
+        return None
+    of_file = _FILE_PREFIX.fullmatch(document.iri_prefix or "")
+    name = unquote(of_file[1]) if of_file else document.id
+    return _NOT_IN_EVERY_SYNTAX.sub(lambda found: ascii(found[0])[1:-1], name)
 
 
 def text_document(text: str, *, prefix: str | None = None, scheme: str = "RFC5147String") -> Document:

@@ -83,6 +83,8 @@ class _Draft:
         self.repeats: dict[str, int] = {}
         self.answered: set[tuple[int, int, str | None]] = set()
         self._describe_context()
+        if name := naming.shown_id(document):
+            self.graph[self.context][s.ID] = [s.literal(name)]
 
     def _describe_context(self) -> None:
         about = self.graph.setdefault(self.context, {s.TYPE: [s.CONTEXT, s.STRING, self.scheme_class]})

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -51,9 +52,26 @@ HOW_TO_ANNOTATE = (
 )
 
 
-def read_documents(path: str | os.PathLike[str], input_format: str | None = None) -> Iterator[Document]:
-    """The documents of a file, which may be compressed. Without a format, `format_of` decides."""
+def read_documents(
+    path: str | os.PathLike[str],
+    input_format: str | None = None,
+    *,
+    text_columns: int | str | Iterable[int | str] | None = None,
+    id_column: int | str | None = None,
+) -> Iterator[Document]:
+    """The documents of a file, which may be compressed. Without a format, `format_of` decides.
+
+    With `text_columns` the file is a table, and each row is a document.
+    """
     path = Path(path)
+    if text_columns is not None:
+        from linker.documents.tables.reading import read_tables
+        from linker.documents.tables.texts import text_rows
+
+        yield from chain.from_iterable(text_rows(read_tables(path, input_format), text_columns, id_column))
+        return
+    if id_column is not None:
+        raise InputError("id_column is for a table of texts. Give text_columns too.")
     with open_binary(path) as file:
         for unread in split_file(file, input_format, path):
             yield from without_faults(outcomes_of(unread))

@@ -37,6 +37,7 @@ TA_CONFIDENCE = NamedNode(ITSRDF + "taConfidence")
 TA_IDENT_REF = NamedNode(ITSRDF + "taIdentRef")
 TA_SOURCE = NamedNode(ITSRDF + "taSource")
 
+ID = NamedNode(DOSER + "id")
 RANK = NamedNode(DOSER + "rank")
 REJECTED_CONFIDENCE = NamedNode(DOSER + "rejectedConfidence")
 SENT_AS = NamedNode(DOSER + "sentAs")

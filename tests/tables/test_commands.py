@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from click.testing import CliRunner
 
+from linker import read_documents
 from linker.cli.main import main
 
 KB = "http://example.org/kb/"
@@ -97,3 +98,56 @@ def test_a_fault_is_named_before_anything_is_linked(link, tmp_path, words, messa
 
     assert (run.exit_code, message in run.stderr, "cells linked" in run.stderr) == (1, True, False)
     assert not (tmp_path / "out.csv").exists()
+
+
+ABSTRACTS = (
+    "Our abstracts\n\nPMID;Title;Abstract;Year\n"
+    '7;Leaving Ulm;"It is often said that Einstein left as a child.";1999\n;;;\n'
+    ";;We drove to Waco on a hot day in the summer.;\n"
+)
+
+
+def test_a_table_of_texts_is_a_document_a_row(link, tmp_path):
+    (tmp_path / "abstracts.csv").write_text(ABSTRACTS)
+
+    first, second = lines(link("abstracts.csv", "--text-columns", "title,abstract", "--id-column", "pmid"))
+
+    assert (first["id"], first["row"], first["cells"]) == ("7", 3, {"Year": "1999"})
+    assert first["text"].startswith("Leaving Ulm\n\nIt is")
+    assert [mention["entity"] for mention in first["mentions"]] == [KB + "Ulm", KB + "Albert_Einstein"]
+    assert (second["id"], second["mentions"][0]["start"]) == ("abstracts:5", 12)
+    assert [each.id for each in read_documents("abstracts.csv", text_columns=[1, 2], id_column=0)] == [
+        "7",
+        "abstracts:5",
+    ]
+
+
+def test_the_links_of_documents_can_be_a_spreadsheet(link, tmp_path):
+    (tmp_path / "abstracts.csv").write_text(ABSTRACTS.replace("7;", "=7;"))
+
+    link("abstracts.csv", "--text-columns", "abstract", "--id-column", "0", "-o", "out.csv")
+
+    assert [line.split(",")[:5] for line in (tmp_path / "out.csv").read_text().splitlines()] == [
+        ["id", "start", "end", "text", "IRI"],
+        ["'=7", "22", "30", "Einstein", KB + "Albert_Einstein"],
+        ["abstracts:5", "12", "16", "Waco", KB + "Waco"],
+    ]
+    assert link("Nothing here.", "--format", "tsv").stdout == "id\tstart\tend\ttext\tIRI\tlabel\tconfidence\n"
+
+
+def test_running_text_is_not_passed_over_in_silence(link, tmp_path):
+    (tmp_path / "abstracts.csv").write_text(ABSTRACTS.replace("Ulm", "home"))
+
+    run = link("abstracts.csv", "-o", "out.csv")
+
+    assert (run.exit_code, "--text-columns Abstract" in run.stderr) == (1, True)
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_the_summary_counts_the_cells_that_came_near(link, tmp_path):
+    (tmp_path / "near.csv").write_text("City\nPortland\nQwxz\n")
+
+    strict, lenient = (link("near.csv", "--min-confidence", least) for least in ("0.99", "0.25"))
+
+    assert "came near: 1. See --min-confidence 0.25" in strict.stderr
+    assert "1 of 2 cells linked" in lenient.stderr and "came near" not in lenient.stderr

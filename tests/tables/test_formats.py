@@ -13,7 +13,7 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 
 from linker import InputError, Link, LinkedTable, read_tables, to_dataframe, to_rows, write_tables
-from linker.documents.tables.arguments import as_table, column_numbers
+from linker.documents.tables.arguments import as_table, chosen_columns
 from linker.documents.tables.model import Cell, Column
 from linker.documents.tables.reading import parse_tables
 
@@ -297,6 +297,10 @@ def test_a_column_of_the_user_is_not_taken_for_ours():
     rows = to_rows(answered(as_table([["City", "City label"], ["Ulm", "mine"]])))
 
     assert (rows[0][3], rows[1][1]) == ("City column 0 label", "mine")
+
+
+def column_numbers(table, columns):
+    return chosen_columns([table], columns)[0][1]
 
 
 def test_columns_are_numbers_or_headings():

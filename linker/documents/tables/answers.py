@@ -48,7 +48,7 @@ def additions(result: LinkedTable, min_width: int = 0) -> Additions:
         starts = {column.number: end + 3 * order for order, column in enumerate(result.columns)}
     else:
         end, earlier = max(len(table.headings()), min_width), headed_answers(rows[table.header])
-        starts, names = {}, _names(table)
+        starts, names = {}, column_names(table)
         for column in result.columns:
             name = names[column.number]
             start = starts[column.number] = earlier.get(name, end)
@@ -67,7 +67,7 @@ def _headings(name: str) -> list[str]:
     return [f"{name} {kind}" for kind in KINDS]
 
 
-def _names(table: Table) -> list[str]:
+def column_names(table: Table) -> list[str]:
     """A column goes by its heading, unless that would not tell its answers from all other columns."""
     headings = [" ".join(heading.split()).lstrip("'") for heading in table.headings()]
     uses = Counter(headings)

@@ -13,6 +13,7 @@ from linker.documents.tables.model import Table
 from linker.documents.tables.reading import read_tables
 from sparql.errors import InputError
 
+Columns = int | str | Iterable[int | str]
 _HEADINGS_LISTED = 30
 
 
@@ -53,9 +54,7 @@ def _frame_rows(frame: Any) -> Iterator[Sequence[Any]]:
     yield from ([*row, *more] for row, *more in zip(cells, *labels, strict=True))
 
 
-def chosen_columns(
-    tables: Sequence[Table], columns: int | str | Iterable[int | str]
-) -> list[tuple[Table, list[int]]]:
+def chosen_columns(tables: Sequence[Table], columns: Columns) -> list[tuple[Table, list[int]]]:
     """A column is its number from 0, or its heading in any case. A text may list several, with commas.
 
     Each must be in at least one of the tables. A row by which the caller names a column is surely the header.
@@ -78,10 +77,6 @@ def chosen_columns(
                 if isinstance(column, str) and _folded(column) in headings[place]:
                     tables[place] = replace(tables[place], is_header_a_guess=False)
     return list(zip(tables, map(sorted, numbers), strict=True))
-
-
-def column_numbers(table: Table, columns: int | str | Iterable[int | str]) -> list[int]:
-    return chosen_columns([table], columns)[0][1]
 
 
 def chosen_tables(

@@ -73,7 +73,11 @@ class DelimitedText:
 def write_delimited(rows: Iterable[Sequence[Value]], output_format: str, out: BinaryIO) -> None:
     separator = SEPARATOR_OF_FORMAT[output_format]
     for row in rows:
-        out.write((separator.join(_quoted(_inert(value), separator) for value in row) + "\n").encode())
+        out.write(
+            (separator.join(_quoted(_inert(value), separator) for value in row) + "\n").encode(
+                errors="backslashreplace"
+            )
+        )
 
 
 def _inert(value: Value) -> str:

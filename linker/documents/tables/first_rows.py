@@ -1,12 +1,12 @@
 """Where a table's looks cannot tell a header from a first row of data, the knowledge base does."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from linker.documents.model import Link
-from linker.documents.tables.arguments import as_table, chosen_columns
+from linker.documents.tables.arguments import Columns, as_table, chosen_columns
 from linker.documents.tables.model import Cell, LinkedTable, Table
 
 _ROWS_TRIED = 20
@@ -16,9 +16,7 @@ _MOSTLY = 0.8
 _Linking = Callable[[Table, list[int] | None], LinkedTable]
 
 
-def link_given_table(
-    given: Any, columns: int | str | Iterable[int | str] | None, link: _Linking
-) -> LinkedTable:
+def link_given_table(given: Any, columns: Columns | None, link: _Linking) -> LinkedTable:
     """Link what `as_table` takes. `link` is handed a table and the numbers of its columns, if any."""
     table, numbers = (
         (as_table(given), None) if columns is None else chosen_columns([as_table(given)], columns)[0]
