@@ -10,7 +10,6 @@ from linker.candidates.relatives import with_counterparts, with_parents
 from linker.candidates.search import NAME_SHARE, QUERY_SHARE, SIMILARITY, KeyMatches, Search
 from linker.candidates.senses import (
     COLUMNS,
-    KB,
     PARENTHOOD,
     QUERY_COLUMNS,
     Senses,
@@ -19,7 +18,7 @@ from linker.candidates.senses import (
     unmatched,
 )
 from linker.index.arrays import LOW, Bools, Floats, Ints, Ragged, best_of_groups, group_max, offsets_of
-from linker.index.index import Index
+from linker.index.index import KB, Index
 from linker.index.words import Spelling
 
 MOST_CANDIDATES = 100
@@ -45,7 +44,7 @@ class Matcher:
             lambda word: index.thesaurus.variants(word, index.kb_names.words.get(word))
         )
         self._searches = [
-            (source, Search(names, variants)) for source, names in enumerate(index.lexicons) if len(names)
+            (source, Search(names, variants)) for source, names in index.sourced_lexicons if len(names)
         ]
 
     def match(self, queries: Sequence[Spelling], required: Ints, allowed: Bools | None) -> Matches:

@@ -1,4 +1,4 @@
-"""The units of linking. A name keeps one sense within a passage, and passages keep the work linear."""
+"""The units of linking. A name keeps one sense within a passage."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,9 +7,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from linker.index.text import Text
-
-PASSAGE_LENGTH = 8000
-"""In code points: a long news article."""
 
 
 class Span(NamedTuple):
@@ -31,24 +28,18 @@ class Form:
 @dataclass(slots=True)
 class Passage:
     text: Text
-    """The whole document."""
-    start: int
-    end: int
+    """A section of the document. One that is crowded with names has several passages."""
     forms: list[Form]
 
 
 def passages_of(text: Text, spans: Iterable[Span], most_forms: int) -> list[Passage]:
-    """Cut a document evenly, so that no passage is left with a name or two and no context."""
-    size = len(text.string)
-    length = size // (size // PASSAGE_LENGTH + 1) + 1
     passages: list[Passage] = []
     forms: dict[object, Form] = {}
     ordered = sorted(spans, key=lambda span: span[:2])
     qualifiers = _rival_qualifiers(text.string, ordered)
     for span in ordered:
-        part_start = span.start - span.start % length
-        if not passages or span.start >= passages[-1].end or len(forms) >= most_forms:
-            passages.append(Passage(text, part_start, min(part_start + length, size), []))
+        if not passages or len(forms) >= most_forms:
+            passages.append(Passage(text, []))
             forms = {}
         surface = text.string[span.start : span.end]
         identity = (surface, span.given, qualifiers.get(span))

@@ -93,6 +93,8 @@ class Rewriter:
 
     def _places(self, key: str) -> list[str]:
         """Return the KB's names that the key could be the demonym of."""
+        if len(key) > LONGEST_NAME:
+            return []
         if key in self._demonyms:
             return [place for place in self._demonyms[key] if key_of(place) in self._names.keys]
         if (shorter := _PERSON_OR_ORIGIN.sub(" ", key)) != key:

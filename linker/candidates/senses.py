@@ -6,9 +6,9 @@ import numpy as np
 
 from linker.candidates.search import MEASURES, NAME_SHARE, QUERY_SHARE, SAME_KEY, SIMILARITY, KeyMatches
 from linker.index.arrays import Floats, Ints, group_max, group_sum, numbered
+from linker.index.index import CORPUS, KB, LISTED
 from linker.index.lexicon import NIL, Kind, Lexicon
 
-KB, LISTED, CORPUS = range(3)
 _SENSES_OF_A_NEAR_MATCH = 12
 _SENSES_OF_AN_EXACT_MATCH = 300
 _PENALTY_BY_KIND = np.array([0, 0, 0.02, 0.1, 0.04], np.float32)
@@ -61,7 +61,7 @@ def senses_of(lexicon: Lexicon, matches: KeyMatches, checksums: Ints, source: in
     owners, rows = lexicon.senses.places(matches.keys, limits)
     queries, entities, counts = matches.queries[owners], lexicon.senses.values[rows], lexicon.counts[rows]
     if source != KB:
-        totals[:, source - 1] = group_sum(queries, counts * same_key[owners], len(totals))
+        totals[:, source - 1] += group_sum(queries, counts * same_key[owners], len(totals))
         totals[:, 2] = group_sum(queries, counts * same_key[owners] * (entities == NIL), len(totals))
         named = entities != NIL
         owners, rows, queries, entities, counts = (

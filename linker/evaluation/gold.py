@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from linker.api import File
+from linker.arguments import File
 from linker.documents.model import Document, Mention
 from linker.documents.reading import HOW_TO_ANNOTATE, read_corpus
 from linker.index.entities import Entities

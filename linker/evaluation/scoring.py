@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from kb_store.progress import Progress, silent
-from linker.api import File, Linker
+from linker.api import Linker
+from linker.arguments import File, several
 from linker.documents.model import Document
 from linker.evaluation.bootstrap import RESAMPLES, Samples, estimate, resample
 from linker.evaluation.causes import by_cause, found_mistakes, given_mistakes
@@ -34,14 +35,9 @@ def evaluate(
         raise InputError(f"The best {k} candidates are none. Use a k of 1 or more.")
     progress("Reading the gold")
     entities = linker.index.entities
-    documents = read_gold(
-        gold if isinstance(gold, Iterable) and not isinstance(gold, str) else [gold], entities
-    )
+    documents = read_gold(several(gold), entities)
     # The runs are lazy, but check their options now: a mistyped last method fails before the first has run.
-    runs = {
-        method: run_trials(linker, documents, method, min_confidence)
-        for method in ([methods] if isinstance(methods, str) else methods)
-    }
+    runs = {method: run_trials(linker, documents, method, min_confidence) for method in several(methods)}
     if not runs:
         raise InputError('There is no method to score. Name one, such as "auto".')
     reports: dict[str, MethodReport] = {}

@@ -4,7 +4,7 @@ import re
 
 from linker.index.words import fold
 
-_BRACKET = re.compile(r"[(\[（]\s*([^()\[\]（）;,]{2,80}?)\s*(?:[)\]）]|[;,] )")
+_BRACKET = re.compile(r"[(\[（]\s*+([^()\[\]（）;,]{2,80}?)\s*+(?:[)\]）]|[;,] )")
 _CLAUSE_END = re.compile(r".*(?:[.;:!?] |[(\[\n])", re.DOTALL)
 _LONGEST_SHORT_FORM = 12
 _REACH = 150

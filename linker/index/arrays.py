@@ -196,6 +196,11 @@ class Ragged:
         """Return the row of each value."""
         return np.arange(len(self), dtype=np.int32).repeat(self.lengths())
 
+    def codes(self) -> Ints:
+        """Return row << 32 | value for each value."""
+        codes: Ints = self.owners().astype(np.int64) << 32 | self.values
+        return codes
+
 
 @dataclass(frozen=True, slots=True)
 class Strings:

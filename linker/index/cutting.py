@@ -5,7 +5,7 @@ kind once, and `re` cuts a copy of the text in which one stand-in for each kind 
 """
 
 import re
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 # Scripts written without spaces have a word for each character.
@@ -50,7 +50,7 @@ def pieces_of(text: str) -> list[str]:
     return [text[start:end] for start, end in pairwise(accumulate(map(len, shapes), initial=0))]
 
 
-@cache
+@lru_cache(maxsize=1 << 16)
 def _stand_in(character: str) -> str:
     import regex
 

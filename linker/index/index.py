@@ -19,6 +19,8 @@ from linker.index.thesaurus import Thesaurus
 from linker.index.traits import Traits
 from linker.index.vectors import Vectors
 
+KB, LISTED, CORPUS = range(3)
+
 
 @dataclass(frozen=True, slots=True)
 class Index:
@@ -45,11 +47,18 @@ class Index:
     leanings: Leanings | None = None
     matchers: Mapping[str, MatcherModel] = field(default_factory=dict)
     """The trained context matchers, each under its kind and its texts, such as "lda:contexts"."""
+    anchor_names: Lexicon | None = None
+    """The KB's anchor texts, where they are so many that they are kept apart from `listed_names`."""
 
     def prominence(self) -> Floats:
         return self.entities.prominence(self.federation.domains())
 
     @property
-    def lexicons(self) -> tuple[Lexicon, Lexicon, Lexicon]:
-        """A source of names is known by its place here."""
-        return self.kb_names, self.listed_names, self.corpus_names
+    def sourced_lexicons(self) -> list[tuple[int, Lexicon]]:
+        """Each with its source of names. The KB's own comes first, and the corpus's last."""
+        anchors = [] if self.anchor_names is None else [(LISTED, self.anchor_names)]
+        return [(KB, self.kb_names), *anchors, (LISTED, self.listed_names), (CORPUS, self.corpus_names)]
+
+    @property
+    def lexicons(self) -> list[Lexicon]:
+        return [names for _, names in self.sourced_lexicons]

@@ -11,8 +11,10 @@ from linker.index.words import stem
 
 
 class Text:
-    def __init__(self, string: str) -> None:
+    def __init__(self, string: str, defined_earlier: dict[str, str] | None = None) -> None:
+        """A section of a document also knows the abbreviations that those before it define."""
         self.string = string
+        self._defined_earlier = defined_earlier or {}
         self.found: dict[object, Ints] = {}
         """The occurrences that each finder has found, kept because spotting and ranking both need them."""
 
@@ -48,7 +50,7 @@ class Text:
     @cached_property
     def long_forms(self) -> dict[str, str]:
         """What each abbreviation that the text defines stands for."""
-        return defined_abbreviations(self.string)
+        return self._defined_earlier | defined_abbreviations(self.string)
 
     def words_of(self, start: int, end: int) -> tuple[int, int]:
         """Return the range of the words that a span touches."""

@@ -39,7 +39,7 @@ def adapted_to_kb(models: Models, index: Index, seed: int) -> Models:
     if not count:
         return models
     documents, hidden = practice_documents(index, count, seed)
-    alone = replace(knowing(index, []), listed_names=Lexicon.of([], index.prominence()))
+    alone = replace(knowing(index, []), listed_names=Lexicon.of([], index.prominence()), anchor_names=None)
     lessons = [Lesson.of(documents, alone, hidden)]
     return replace(models, ranker=_tuned(models.ranker, lessons, _PRACTICE, _SHARE_OF_PRACTICE))
 

@@ -1,42 +1,37 @@
-"""From documents to links: spot, rank, abstain."""
+"""From documents to links: cut into sections, spot, rank, abstain."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
+from typing import TypeVar
 
-from linker.candidates.passages import Passage, Span, passages_of
+from linker.candidates.passages import Span, passages_of
 from linker.candidates.restriction import allowed_entities
-from linker.documents.model import Candidate, Document, Link, LinkedDocument, Mention
+from linker.candidates.sections import Section, sections_of
+from linker.documents.limits import check_answers
+from linker.documents.model import Document, Link, LinkedDocument, Mention
 from linker.index.arrays import Bools, keep_scratch_memory
 from linker.index.blas import one_blas_thread
 from linker.index.index import Index
 from linker.index.network import Models
-from linker.index.ranking import CONTEXT_RANGE
-from linker.index.text import Text
+from linker.methods.answers import Answers
 from linker.methods.auto.method import Auto
 from linker.methods.doser import Doser
 from linker.methods.matchers.choosing import matcher_of
 from linker.methods.matchers.method import ByContext
 from linker.methods.method import Method, Ranking, Request
-from linker.methods.names import (
-    CORPUS_METHODS,
-    NAME_QUERIES,
-    RANKING_METHODS,
-    VOTING_DOCUMENTS,
-    WEIGHTINGS,
-    Matching,
-    check_choice,
-    check_method,
-)
+from linker.methods.names import VOTING_DOCUMENTS, Matching
+from linker.methods.options import Options
 from linker.methods.prior import Prior
 from linker.methods.ranking.document_centric import DocumentCentric
 from linker.methods.ranking.entity_centric import EntityCentric
 from linker.methods.ranking.federated import Federated
 from linker.methods.spotting.spotter import Spotter
-from sparql.errors import InputError
 
+Item = TypeVar("Item")
 LEAST_CONFIDENCE_WHEN_SPOTTING = 0.3
-_DIGITS = 4
+_BATCH_LENGTH = 250_000
+"""In code points. This and the next bound the memory that a book takes beside its links."""
 _BATCH_FORMS = 2000
 _METHODS: dict[str, Callable[[Index, Models], Method]] = {
     "auto": lambda index, models: Auto(index, models.ranker),
@@ -48,54 +43,6 @@ _METHODS: dict[str, Callable[[Index, Models], Method]] = {
     "document-centric": lambda index, _: DocumentCentric(index),
     "federated": lambda index, _: Federated(index),
 }
-_TAKEN_BY = {
-    "matcher": ("doser", "context", "entity-centric"),
-    "matcher_over": ("doser", "context", "entity-centric"),
-    "context_words": ("doser", "context", *RANKING_METHODS),
-    "weighting": ("entity-centric",),
-    "name_query": ("entity-centric",),
-    "tau": CORPUS_METHODS,
-}
-"""The options that only some methods take."""
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    method: str = "auto"
-    min_confidence: float | None = None
-    types: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()
-    explain: bool = False
-    top: int = 10
-    matcher: str | None = None
-    matcher_over: str | None = None
-    context_words: int | None = None
-    weighting: str | None = None
-    name_query: str | None = None
-    tau: int | None = None
-
-    def __post_init__(self) -> None:
-        check_method(self.method)
-        if self.top < 1:
-            raise InputError(f"A ranking of {self.top} candidates shows nothing. Use 1 or more.")
-        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
-            raise InputError(f"The least confidence is {self.min_confidence}. Use a number from 0 to 1.")
-        self.matching()
-        check_choice("weighting", self.weighting, WEIGHTINGS)
-        check_choice("name query", self.name_query, NAME_QUERIES)
-        if self.tau is not None and self.tau < 1:
-            raise InputError(f"A vote of {self.tau} documents decides nothing. Use 1 or more.")
-        for option, methods in _TAKEN_BY.items():
-            if getattr(self, option) is not None and self.method not in methods:
-                raise InputError(
-                    f"The method {self.method} takes no --{option.replace('_', '-')}. "
-                    f"Leave it out, or use one of the methods: {', '.join(methods)}."
-                )
-
-    def matching(self) -> Matching:
-        usual = 2 * CONTEXT_RANGE if self.method in RANKING_METHODS else None
-        words = usual if self.context_words is None else self.context_words
-        return Matching.of(self.matcher, self.matcher_over, words)
 
 
 class Linking:
@@ -106,43 +53,30 @@ class Linking:
         self._method = cache(lambda name: _METHODS[name](index, models))
         self._matcher = cache(lambda name, over: matcher_of(index, Matching(name, over)))
         self._allowed = lru_cache(maxsize=16)(self._restrict)
-        self._described = lru_cache(maxsize=1 << 14)(self._describe)
-        self._class = lru_cache(maxsize=1 << 14)(index.entities.classes.__getitem__)
-        self._kbs = list(index.federation.kbs)
+        self.answers = Answers(index)
+        self.resolved = self.answers.resolved
 
     @one_blas_thread()
     def link(self, documents: Sequence[Document], options: Options) -> list[LinkedDocument]:
-        method = self._method(options.method)
-        request = self.request(options)
-        texts = [Text(document.text) for document in documents]
-        bare = [text for text, document in zip(texts, documents, strict=True) if document.mentions is None]
-        spotted = iter(self._spotter.spot(bare) if bare else ())
-        spans: list[Collection[Span]] = [
-            next(spotted) if document.mentions is None else list(map(self._span, document.mentions))
-            for document in documents
+        method, request = self._method(options.method), self.request(options)
+        given = [
+            None if each.mentions is None else list(map(self._span, each.mentions)) for each in documents
         ]
-        passages = [passages_of(*pair, method.most_forms) for pair in zip(texts, spans, strict=True)]
-        rankings = (ranking for batch in _batches(passages) for ranking in method.rank(batch, request))
-        results = []
-        for document, found, parts in zip(documents, spans, passages, strict=True):
-            forms = (form for passage in parts for form in passage.forms)
-            ranked = {
-                span: ranking for form, ranking in zip(forms, rankings, strict=False) for span in form.spans
-            }
-            if isinstance(found, dict):
-                links = (
-                    self.answer(document.text, span, ranked[span], options, chance)
-                    for span, chance in found.items()
-                )
-                answers = tuple(link for link in links if link.entity is not None)
-            else:
-                pairs = zip(document.mentions or (), found, strict=True)
-                answers = tuple(
-                    self._kept(m, self.answer(document.text, span, ranked[span], options))
-                    for m, span in pairs
-                )
-            results.append(LinkedDocument(document, answers, options.method))
-        return results
+        sections = (
+            (number, section)
+            for number, (document, spans) in enumerate(zip(documents, given, strict=True))
+            for section in sections_of(document.text, spans, self._index.everyday_words)
+        )
+        links: list[dict[Span, Link]] = [{} for _ in documents]
+        for batch in _batches(sections, lambda pair: len(pair[1].text.string), _BATCH_LENGTH):
+            answered = self._answered([section for _, section in batch], method, request)
+            for (number, _), answers in zip(batch, answered, strict=True):
+                document, so_far = documents[number], links[number]
+                check_answers(document, len(so_far) + len(answers), options.top if options.explain else 0)
+                for span, ranking, chance in answers:
+                    surface = document.text[span.start : span.end]
+                    so_far[span] = self.answers.link(span.start, surface, ranking, options, chance)
+        return [self._linked(*each, options) for each in zip(documents, given, links, strict=True)]
 
     def request(self, options: Options) -> Request:
         matching = options.matching()
@@ -167,71 +101,46 @@ class Linking:
         numbers = {self._index.entities.number(iri) for iri in iris}
         return Span(mention.start, mention.end, tuple(sorted(n for n in numbers if n is not None)))
 
-    def answer(
-        self, text: str, span: Span, ranking: Ranking, options: Options, chance: float | None = None
-    ) -> Link:
-        """For a span that was found, not given, `chance` is the probability that it is a mention at all."""
-        place = span.start, span.end, text[span.start : span.end]
-        scale = 1.0 if chance is None else chance
-        explained = self._explained(ranking, options.top, scale) if options.explain else None
-        confidence = round(ranking.confidences[0] * scale, _DIGITS) if ranking.entities else 0.0
-        if options.min_confidence is not None:
-            abstains = confidence < options.min_confidence
-        else:
-            abstains = ranking.abstains or (
-                chance is not None and confidence < LEAST_CONFIDENCE_WHEN_SPOTTING
-            )
-        if abstains or not ranking.entities:
-            return Link(*place, None, confidence, ranking=explained)
-        iri, label, types, source, twins = self._described(ranking.entities[0])
-        return Link(*place, iri, confidence, label, types, explained, source, twins)
+    def _answered(
+        self, sections: list[Section], method: Method, request: Request
+    ) -> Iterator[list[tuple[Span, Ranking, float]]]:
+        """Yield each section's spans, as placed in the document, with their rankings and `chance`."""
+        bare = [section.text for section in sections if section.spans is None]
+        spotted = iter(self._spotter.spot(bare) if bare else ())
+        chances = [
+            next(spotted) if s.spans is None else dict.fromkeys(s.spans.values(), 1.0) for s in sections
+        ]
+        passages = [
+            passages_of(s.text, spans, method.most_forms) for s, spans in zip(sections, chances, strict=True)
+        ]
+        batches = _batches(chain.from_iterable(passages), lambda passage: len(passage.forms), _BATCH_FORMS)
+        rankings = (ranking for batch in batches for ranking in method.rank(batch, request))
+        for (start, _, given), found, parts in zip(sections, chances, passages, strict=True):
+            forms = (form for passage in parts for form in passage.forms)
+            ranked = {
+                span: ranking for form, ranking in zip(forms, rankings, strict=False) for span in form.spans
+            }
+            places = {Span(start + s.start, start + s.end): s for s in found} if given is None else given
+            yield [(span, ranked[place], found[place]) for span, place in places.items()]
 
-    def _explained(self, ranking: Ranking, top: int, scale: float) -> tuple[Candidate, ...]:
-        rows = zip(ranking.entities[:top], ranking.confidences, ranking.evidence, strict=False)
-        return tuple(
-            Candidate(
-                *self._described(entity)[:2],
-                round(confidence * scale, _DIGITS),
-                {kind: round(weight, _DIGITS) for kind, weight in evidence.items()},
-            )
-            for entity, confidence, evidence in rows
-        )
-
-    def _kept(self, mention: Mention, link: Link) -> Link:
-        """A link that the caller made stays as it is."""
-        if not mention.settled:
-            return link
-        if not mention.entities:
-            return Link(link.start, link.end, link.surface, None, 0.0)
-        kept = Link(link.start, link.end, link.surface, mention.entities[0], 1.0)
-        return replace(self.resolved(kept) or kept, entity=kept.entity)
-
-    def resolved(self, link: Link) -> Link | None:
-        """Return the link with what the KB knows of its entity, or None if the KB lacks that."""
-        entity = self._index.entities.number(link.entity) if link.entity else None
-        if entity is None:
-            return None
-        iri, label, types, source, twins = self._described(entity)
-        return replace(link, entity=iri, label=label, types=types, source=source, twins=twins)
-
-    def _describe(self, entity: int) -> tuple[str, str, tuple[str, ...], str, tuple[str, ...]]:
-        entities, federation = self._index.entities, self._index.federation
-        return (
-            entities.iri(entity),
-            entities.labels[entity],
-            tuple(map(self._class, entities.types[entity].tolist())),
-            self._kbs[federation.kb_of.item(entity)],
-            tuple(federation.twin_iris.take(federation.twins[entity])),
-        )
+    def _linked(
+        self, document: Document, given: list[Span] | None, links: dict[Span, Link], options: Options
+    ) -> LinkedDocument:
+        if given is None:
+            least = LEAST_CONFIDENCE_WHEN_SPOTTING if options.min_confidence is None else 0
+            answers = (link for link in links.values() if link.entity and link.confidence >= least)
+            return LinkedDocument(document, tuple(answers), options.method)
+        kept = map(self.answers.kept, document.mentions or (), map(links.__getitem__, given))
+        return LinkedDocument(document, tuple(kept), options.method)
 
 
-def _batches(documents: list[list[Passage]]) -> Iterator[list[Passage]]:
-    """A book is ranked a part at a time, which bounds the memory."""
-    batch: list[Passage] = []
-    forms = 0
-    for passage in (passage for passages in documents for passage in passages):
-        batch.append(passage)
-        if (forms := forms + len(passage.forms)) >= _BATCH_FORMS:
+def _batches(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        if (size := size + size_of(item)) >= limit:
             yield batch
-            batch, forms = [], 0
-    yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

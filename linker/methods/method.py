@@ -62,17 +62,28 @@ def rankings_of(
     size: int,
     forms: Ints,
     entities: Ints,
-    scores: Floats,
     confidences: Floats,
-    evidence: Mapping[str, Floats] | None,
+    evidence: Sequence[dict[str, float]],
+    least_confidence: float = 0.0,
+    scores: Floats | None = None,
 ) -> list[Ranking]:
-    """Rank the rows of each of `size` forms by score, ties as they stand. NaN is no evidence."""
-    order = np.lexsort((-scores.round(6), forms))
+    """Rank the rows of each of `size` forms: by score, ties as they stand; without, by confidence."""
+    # Rounded, because the last bits of a matrix product depend on a row's place in the batch.
+    keys = (
+        (entities, -np.log(confidences.clip(min=1e-300)).round(4)) if scores is None else (-scores.round(6),)
+    )
+    order = np.lexsort((*keys, forms))
     ranked, ordered = entities[order].tolist(), confidences[order].tolist()
-    rows = zip(*(column[order].tolist() for column in (evidence or {}).values()), strict=True)
-    reasons = [
-        {kind: value for kind, value in zip(evidence or (), row, strict=True) if not isnan(value)}
-        for row in rows
+    reasons = [evidence[row] for row in order.tolist()] if evidence else []
+    return [
+        Ranking(ranked[a:b], ordered[a:b], a < b and ordered[a] < least_confidence, reasons[a:b])
+        for a, b in pairwise(forms[order].searchsorted(np.arange(size + 1)).tolist())
     ]
-    bounds = forms[order].searchsorted(np.arange(size + 1)).tolist()
-    return [Ranking(ranked[a:b], ordered[a:b], evidence=reasons[a:b]) for a, b in pairwise(bounds)]
+
+
+def evidence_rows(columns: Mapping[str, Floats]) -> list[dict[str, float]]:
+    """NaN is no evidence."""
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [
+        {kind: value for kind, value in zip(columns, row, strict=True) if not isnan(value)} for row in rows
+    ]

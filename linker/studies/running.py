@@ -1,6 +1,5 @@
 """From a linker and gold to the studies' results."""
 
-import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -10,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from kb_store.progress import Progress, silent
-from linker.api import File, Linker
+from linker.api import Linker
+from linker.arguments import File, several
 from linker.documents.model import Document
 from linker.evaluation.bootstrap import Samples, estimate
 from linker.evaluation.gold import read_gold
@@ -51,14 +51,14 @@ def study(
     **options: Any,
 ) -> Results:
     """Run studies, and write their figures and plots to `folder`. The options are the fields of Plan."""
-    plan = Plan(seed=seed, **{name: _listed(value) for name, value in options.items()})
+    plan = Plan(seed=seed, **{name: several(value) for name, value in options.items()})
     folder = Path(folder).absolute()
     if folder.resolve().is_relative_to(linker.directory.resolve()):
         raise InputError(
             f"{folder} is within the linker, which a study leaves as it is. Give -o another folder."
         )
     progress("Reading the gold")
-    documents = read_gold(_listed(gold), linker.index.entities)
+    documents = read_gold(several(gold), linker.index.entities)
     (folder / "work").mkdir(parents=True, exist_ok=True)
     with ExitStack() as held:
         try:
@@ -84,12 +84,6 @@ def study(
         )
         write_results(results, folder)
     return results
-
-
-def _listed(value: Any) -> list[Any]:
-    return (
-        list(value) if isinstance(value, Iterable) and not isinstance(value, str | os.PathLike) else [value]
-    )
 
 
 def _designs(workshop: Workshop, examination: Examination, plan: Plan) -> dict[str, Design]:

@@ -8,7 +8,8 @@ from typing import Any
 
 from kb_store.cloning import link_or_copy
 from kb_store.progress import Progress
-from linker.api import File, Linker
+from linker.api import Linker
+from linker.arguments import File
 from linker.building.indexing import build_trained
 from linker.building.knowledge import Knowledge
 from linker.building.manifest import Manifest

@@ -4,21 +4,16 @@ from math import exp, log, sqrt
 import numpy as np
 import pytest
 
-from linker import InputError, Linker, Mention, Settings
-from linker.building.matchers import with_matcher
-from linker.building.opening import open_index
-from linker.documents.model import Document
+from linker import InputError, Linker
 from linker.index.arrays import Ragged
 from linker.index.context_vectors import ContextEncoder
-from linker.index.corpus import Annotated, Annotation
 from linker.index.paragraphs import ParagraphVectors, Topics, description_paragraphs
 from linker.index.term_counts import Counts, TermCounts, word_code
 from linker.index.vectors import Vectors
-from linker.methods.linking import Linking, Options
 from linker.methods.matchers.doc2vec import Doc2VecMatcher
 from linker.methods.matchers.overlap import Overlap, WordMatcher
 from linker.methods.matchers.thematic import ThematicMatcher
-from linker.methods.names import MATCHERS, Matching
+from linker.methods.names import MATCHERS
 
 ID = "http://shop.example/id/"
 KB = "http://example.org/kb/"
@@ -101,23 +96,15 @@ def test_a_long_description_is_cut_into_even_paragraphs(build):
 
 
 @pytest.mark.parametrize("name", MATCHERS)
-def test_a_matcher_trained_in_memory_tells_senses_apart(sample_dir, name):
-    _, index, models = open_index(sample_dir)
-    texts = {
-        "Paris": "Paris louvre seine metro baguette boulevard museum",
-        "Paris_Texas": "Paris ranch rodeo cattle prairie cowboy county",
-    }
-    corpus = [
-        Annotated(text, (Annotation(0, 5, (index.entities.number(KB + entity),)),))
-        for entity, text in texts.items()
-        for _ in range(60)
-    ]
-    index = with_matcher(index, corpus, Settings(), Matching(name, "contexts"))
-    documents = [Document(text, (Mention(0, 5),)) for text in texts.values()]
+def test_a_matcher_over_a_corpus_tells_senses_apart(build, corpus, name):
+    texts = {"tree": "Ash bark leaf root seed timber", "town": "Ash market church street mayor inn"}
+    annotated = corpus([(text, {"Ash": entity}) for entity, text in texts.items()] * 60)
+    linker = build(ASHES, corpus=annotated, matchers=name, matcher_over="contexts")
 
-    found = Linking(index, models).link(documents, Options("context", matcher=name, matcher_over="contexts"))
+    options = {"method": "context", "matcher": name, "matcher_over": "contexts"}
+    found = [linker.link(text, [(0, 3)], **options)[0].entity for text in texts.values()]
 
-    assert [links[0].entity for links in found] == [KB + entity for entity in texts]
+    assert found == [ID + entity for entity in texts]
 
 
 def test_only_the_words_within_the_context_count(build):

@@ -6,16 +6,13 @@ import pytest
 
 from kb_store.progress import silent
 from linker import InputError, Linker, Mention
-from linker.building.opening import open_index
 from linker.candidates.passages import Span, passages_of
-from linker.documents.model import Document
 from linker.index.corpus import Annotated, Annotation
-from linker.index.ranking import UserData
+from linker.index.ranking import EntityTexts, UserData
 from linker.index.term_counts import Counts, word_code
 from linker.index.text import Text
 from linker.methods.adapting import knowing
 from linker.methods.learning.fitting import new_network
-from linker.methods.linking import Linking, Options
 from linker.methods.method import Request
 from linker.methods.names import RANKING_METHODS
 from linker.methods.ranking import entity_centric, federated
@@ -24,7 +21,7 @@ from linker.methods.ranking.evidence import co_occurrence, term_evidence
 from linker.methods.ranking.naming import fuzzily
 from linker.methods.ranking.queries import Queries
 from linker.methods.ranking.results import Results
-from linker.methods.ranking.training import learned_weights, reliability, with_ranking
+from linker.methods.ranking.training import learned_weights, reliability
 
 ID = "http://shop.example/id/"
 KB = "http://example.org/kb/"
@@ -188,27 +185,26 @@ def test_no_document_learns_from_its_own_annotations(sample):
     words = ("qzxv", "wkkj", "pfft", "zzyg", "mmbq")
     corpus = [annotated(word, entity) for entity, word in enumerate(words)]
 
-    weights = learned_weights(with_ranking(knowing(sample.index, corpus), []), corpus, silent)
+    index = replace(sample.index, entity_texts=EntityTexts.of(sample.index.entities, sample.index.kb_names))
+
+    weights = learned_weights(knowing(index, corpus), corpus, silent)
 
     assert not weights.reliabilities.any()
 
 
 @pytest.mark.parametrize("method", RANKING_METHODS)
-def test_a_linker_trained_in_memory_honours_candidates_and_restrictions(sample_dir, method):
-    _, index, models = open_index(sample_dir)
-    paris, texan, ulm = (index.entities.number(KB + name) for name in ("Paris", "Paris_Texas", "Ulm"))
-    corpus = [annotated("Paris rodeo", texan, None), annotated("Paris Ulm", paris, ulm)] * 5
-    linking = Linking(with_ranking(knowing(index, corpus), corpus), models)
+def test_candidates_and_restrictions_are_honoured(build, corpus, method):
+    linker = build(ASHES, corpus=corpus([TOWN, TREE, TOWN] * 4), methods=method)
 
     def found(candidates=None, **options):
-        document = Document("Paris rodeo", (Mention(0, 5, candidates=candidates),))
-        return linking.link([document], Options(method, 0, **options))[0][0].entity
+        mention = Mention(0, 3, candidates=candidates and tuple(ID + name for name in candidates))
+        entity = linker.link(TOWN[0], [mention], method=method, min_confidence=0, **options)[0].entity
+        return entity and entity.removeprefix(ID)
 
-    assert found() == found(types=("Place",)) == KB + "Paris_Texas"
-    assert found((KB + "Paris", KB + "Berlin")) == KB + "Paris"
-    assert found((KB + "Berlin",)) == KB + "Berlin"
+    assert found() == found(types="Place") == "town"
+    assert found(("tree", "elm")) == found(types="Plant") == "tree"
+    assert found(("elm",)) == "elm"
     assert found(()) is None
-    assert found(types=("Person",)) not in (KB + "Paris", KB + "Paris_Texas", KB + "Ulm")
 
 
 @pytest.mark.parametrize(

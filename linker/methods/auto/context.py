@@ -10,23 +10,21 @@ from linker.methods.auto.links import Links
 from linker.methods.auto.named import named_columns
 from linker.methods.auto.slate import Slate
 from linker.methods.auto.voting import precedent_columns
-from linker.methods.auto.wording import Wording
 
 
 def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Floats]:
-    wording = Wording.of(slate.passages, index.everyday_words)
-    passage_terms, form_terms = wording.terms, _form_terms(slate)
+    form_terms = _form_terms(slate)
     columns = {"described": (index.traits.descriptions.terms.lengths(slate.entities) > 0).astype(np.float32)}
     columns["label_spoken"] = (
         links.spoken / np.array([max(key.count(" "), 1) for key in slate.keys])[slate.forms]
     )
     columns["label_unspoken"] = np.log1p(links.cell_rarity[LABEL_WORD :: len(CHANNELS)])
-    sizes = wording.sizes[slate.passage_of_row]
+    sizes = np.bincount(slate.wording.stems >> 32, minlength=len(slate.passages))[slate.passage_of_row]
     columns["brevity"] = 20 / (sizes + 10.0)
     # A word shared with a short text says more than one shared with a long text.
     brevity = (100 / (sizes + 10.0)) ** 0.35
     for name, bags in (("description", index.traits.descriptions), ("name_words", index.traits.name_words)):
-        overlap, own = _overlap(slate, bags, passage_terms, form_terms)
+        overlap, own = _overlap(slate, bags, form_terms)
         overlap *= brevity
         columns[f"mention_in_{name}"] = (
             own / np.bincount(form_terms >> 32, minlength=len(slate.keys)).clip(min=1)[slate.forms]
@@ -36,29 +34,23 @@ def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Float
     others = sizes - np.array([key.count(" ") for key in slate.keys])[slate.forms]
     silent = (columns["description"] + columns["name_words"]) < 0.15
     columns["unechoed"] = columns["described"] * silent * (others / 5).clip(0, 1) * columns["brevity"]
-    return (
-        columns
-        | named_columns(slate, links, index, wording)
-        | precedent_columns(slate, links, index, passage_terms)
-    )
+    return columns | named_columns(slate, links, index) | precedent_columns(slate, links, index)
 
 
 def description_overlap(slate: Slate, index: Index) -> Floats:
     """Return the weight of the words that each candidate's description shares with the passage."""
-    passage_terms = Wording.of(slate.passages, index.everyday_words).terms
-    return _overlap(slate, index.traits.descriptions, passage_terms, _form_terms(slate))[0]
+    return _overlap(slate, index.traits.descriptions, _form_terms(slate))[0]
 
 
 def _form_terms(slate: Slate) -> Ints:
-    ragged = Ragged.of_rows([list(map(term, key.split())) for key in slate.keys])
-    return distinct(ragged.owners().astype(np.int64) << 32 | ragged.values)
+    return distinct(Ragged.of_rows([list(map(term, key.split())) for key in slate.keys]).codes())
 
 
-def _overlap(slate: Slate, bags: Bags, passage_terms: Ints, form_terms: Ints) -> tuple[Floats, Floats]:
+def _overlap(slate: Slate, bags: Bags, form_terms: Ints) -> tuple[Floats, Floats]:
     """Return the weight of each candidate's terms around the mention, and the number within it."""
     rows, places = bags.terms.places(slate.entities)
     terms = bags.terms.values[places]
-    hits = among(passage_terms, (slate.passage_of_row << 32)[rows] | terms)
+    hits = among(slate.wording.terms, (slate.passage_of_row << 32)[rows] | terms)
     rows, places, terms = rows[hits], places[hits], terms[hits]
     own = among(form_terms, slate.forms[rows] << 32 | terms)
     return group_sum(rows, bags.weights[places] * ~own, len(slate.entities)), group_sum(

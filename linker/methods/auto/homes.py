@@ -85,7 +85,7 @@ class Homes:
         echo = np.where(echo < 0, echo.max(axis=1, keepdims=True).clip(min=0), echo) + _LEAST_ECHO
         of_passage = self._log_prior + _COVERAGE_WEIGHT * np.log(coverage)
         # A long text echoes whichever description is longer, and has its other mentions to go by.
-        lengths = np.array([passage.end - passage.start for passage in slate.passages])
+        lengths = np.array([len(passage.text.string) for passage in slate.passages])
         echo_weights = _ECHO_WEIGHT * (_SHORT_TEXT / lengths.clip(min=_SHORT_TEXT))[slate.passage_of_form]
         standing = of_passage[slate.passage_of_form] + echo_weights[:, None] * np.log(echo)
         cells, places = numbered(cells)

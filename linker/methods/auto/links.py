@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from linker.index.arrays import Floats, Ints, Ragged, among, distinct, group_sum
 from linker.index.index import Index
 from linker.index.traits import CHANNELS, NEIGHBOUR
@@ -35,7 +33,7 @@ class Links:
         words = Ragged.of_rows(
             [[vocabulary[w] for w in key.split() if w in vocabulary] for key in slate.keys]
         )
-        own = distinct(words.owners().astype(np.int64) << 32 | (words.values + traits.channel_starts[1]))
+        own = distinct(words.codes() + traits.channel_starts[1])
         kept = ~among(own, (slate.forms << 32)[rows] | links)
         spoken = group_sum(rows, ~kept, len(slate.entities))
         rows, links = rows[kept], links[kept]

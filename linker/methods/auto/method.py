@@ -1,7 +1,6 @@
 """`auto` as a Method."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from linker.index.network import Ranker
 from linker.methods.auto.features import LATER_PASSES
 from linker.methods.auto.naming import Naming
 from linker.methods.auto.passes import MOST_FORMS, Passes
-from linker.methods.method import Ranking, Request
+from linker.methods.method import Ranking, Request, rankings_of
 
 LEAST_CONFIDENCE = 0.15
 """Where NIL and a wrong entity are both errors, it pays to answer well below a half."""
@@ -40,22 +39,16 @@ class Auto:
         slate, confidences = passes.slate, passes.probabilities
         evidence: list[dict[str, float]] = []
         if request.explain:  # Those that the first pass dropped come last.
-            slate, confidences = everyone, np.full(len(everyone.entities), -1.0)
+            slate, confidences = everyone, np.zeros(len(everyone.entities))
             confidences[finalists] = passes.probabilities
             evidence = [{} for _ in confidences]
             for row, found in zip(finalists.tolist(), self._evidence(passes.features), strict=True):
                 evidence[row] = found
             for row in slate.columns["leaning"].nonzero()[0].tolist() if self._index.leanings else ():
                 evidence[row]["corrections"] = round(float(slate.columns["leaning"][row]), 2)
-        # Rounded, because the last bits of a matrix product depend on a row's place in the batch.
-        order = np.lexsort((slate.entities, -np.log(confidences.clip(min=1e-300)).round(4), slate.forms))
-        entities, ordered = slate.entities[order].tolist(), confidences[order].clip(min=0).tolist()
-        evidence = [evidence[row] for row in order.tolist()] if evidence else []
-        bounds = slate.forms.searchsorted(np.arange(len(slate.keys) + 1)).tolist()
-        return [
-            Ranking(entities[a:b], ordered[a:b], a < b and ordered[a] < LEAST_CONFIDENCE, evidence[a:b])
-            for a, b in pairwise(bounds)
-        ]
+        return rankings_of(
+            len(slate.keys), slate.forms, slate.entities, confidences, evidence, LEAST_CONFIDENCE
+        )
 
     def _evidence(self, features: Floats) -> list[dict[str, float]]:
         """Return by how much each row's log odds would fall without each kind of evidence."""

@@ -1,10 +1,7 @@
 """Evidence from the things that a text names outside its mentions, such as a species or a country."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from linker.candidates.passages import Passage
 from linker.index.arrays import LOW, Floats, Ints, Tally, group_max, group_sum, spans
 from linker.index.index import Index
 from linker.index.lexicon import Case, Kind, Lexicon
@@ -16,12 +13,12 @@ _SENSES_OF_A_NAMED_THING = 3
 _NEIGHBOURS_OF_A_NAMED_THING = 8
 
 
-def named_columns(slate: Slate, links: Links, index: Index, wording: Wording) -> dict[str, Floats]:
-    names, size = index.kb_names, len(slate.entities)
-    firsts, lasts, keys = _free_names(slate.passages, wording, names)
+def named_columns(slate: Slate, links: Links, index: Index) -> dict[str, Floats]:
+    names, size, wording = index.kb_names, len(slate.entities), slate.wording
+    firsts, lasts, keys = _free_names(wording, names)
     passages = wording.offsets.searchsorted(firsts, "right") - 1
-    is_lower = wording.is_lower[firsts] & wording.is_lower[lasts]
-    is_common = wording.is_common[firsts] & (firsts == lasts)
+    is_lower = wording.words["lower"][firsts] & wording.words["lower"][lasts]
+    is_common = wording.words["common"][firsts] & (firsts == lasts)
     owners, rows = names.senses.places(keys, _SENSES_OF_A_NAMED_THING)
     capitals = names.capitals[rows] != Case.LOWER
     fits = np.where(is_lower[owners], ~capitals, 1 - 0.7 * capitals * is_common[owners])
@@ -49,25 +46,21 @@ def named_columns(slate: Slate, links: Links, index: Index, wording: Wording) ->
     }
 
 
-def _free_names(passages: Sequence[Passage], wording: Wording, names: Lexicon) -> tuple[Ints, Ints, Ints]:
+def _free_names(wording: Wording, names: Lexicon) -> tuple[Ints, Ints, Ints]:
     """Return the longest names outside the mentions: their first and last words in `wording`, and keys."""
     parts, edges = [], []
-    for passage, (first, last), offset in zip(
-        passages, wording.ranges, wording.offsets.tolist(), strict=False
-    ):
-        matches = names.finder.occurrences(passage.text)
-        parts.append(matches[slice(*matches[:, 0].searchsorted((first, last)))] + (offset - first, 0, 0))
+    for passage, offset in zip(wording.passages, wording.offsets.tolist(), strict=False):
+        parts.append(names.finder.occurrences(passage.text) + np.array([offset, 0, 0]))
         mentions = (
             passage.text.words_of(span.start, span.end) for form in passage.forms for span in form.spans
         )
-        edges += [min(edge, last) + offset - first for pair in mentions for edge in pair]
+        edges += [edge + offset for pair in mentions for edge in pair]
     firsts, lengths, keys = np.concatenate(parts).T
     starts, ends = np.array(edges, np.int64).reshape(-1, 2).T
     is_taken = np.zeros(wording.offsets[-1], bool)
     is_taken[spans(starts, (ends - starts).clip(min=0))[1]] = True
-    # A name may run on past its passage's last word.
-    lasts = np.minimum(firsts + lengths, wording.offsets[wording.offsets.searchsorted(firsts, "right")]) - 1
-    is_kept = ~is_taken[firsts] & ~is_taken[lasts] & ((lengths > 1) | wording.may_name[firsts])
+    lasts = firsts + lengths - 1
+    is_kept = ~is_taken[firsts] & ~is_taken[lasts] & ((lengths > 1) | wording.words["may_name"][firsts])
     is_kept[:-1] &= firsts[:-1] != firsts[1:]
     is_inside, free_from = np.zeros(len(is_taken), bool), 0
     several = is_kept & (lengths > 1)

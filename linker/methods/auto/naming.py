@@ -29,6 +29,7 @@ from linker.methods.auto.homes import Homes
 from linker.methods.auto.occasions import name_code, setting_code
 from linker.methods.auto.qualifying import qualifier_log_odds
 from linker.methods.auto.slate import Slate
+from linker.methods.auto.wording import Wording
 
 _TRUST = np.array([1, 1.01, 0.9, 0.97, 0.98, 0.9, 0.95], np.float32)
 """By Rewrite: which name of a form gets to describe the match with an entity."""
@@ -76,7 +77,8 @@ class Naming:
             merged[:, column] = group_max(places[direct], table[direct, column], len(pairs))
         columns = dict(zip(COLUMNS, merged.T, strict=True))
         passage_of_form = np.arange(len(passages)).repeat([len(passage.forms) for passage in passages])
-        slate = Slate(passages, keys, passage_of_form, containers, pairs >> 32, pairs & LOW, columns)
+        wording = Wording(passages, self._index.everyday_words)
+        slate = Slate(wording, keys, passage_of_form, containers, pairs >> 32, pairs & LOW, columns)
         by_kind = group_max(places * len(Rewrite) + kinds, similarity, len(pairs) * len(Rewrite))
         columns |= _rewrite_columns(
             slate, by_kind.reshape(-1, len(Rewrite)), best_of_kind.reshape(-1, len(Rewrite))

@@ -4,15 +4,13 @@ A document is the names of entities along a few short walks. Some of those names
 from the search, so that their entities must be found through other synonyms.
 """
 
-import re
-
 import numpy as np
 
 from linker.index.arrays import Floats
 from linker.index.corpus import Annotated, Annotation
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME
-from linker.index.words import key_of
+from linker.index.words import key_of, unqualified
 
 _WALKS_PER_DOCUMENT = 3
 _LONGEST_WALK = 4
@@ -21,7 +19,6 @@ _ZIPF_EXPONENT = 0.6
 _MENTIONED = 0.6
 _HIDDEN = 0.3
 _BY_LABEL = 0.6
-_QUALIFIER = re.compile(r"(?<=\S) \([^()]+\)$")
 _BETWEEN_NAMES = " " * 40
 
 
@@ -66,4 +63,4 @@ def mention_odds(index: Index) -> Floats:
 
 
 def as_written(name: str) -> str:
-    return _QUALIFIER.sub("", name)[:LONGEST_NAME]
+    return unqualified(name)[:LONGEST_NAME]

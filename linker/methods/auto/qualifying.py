@@ -1,7 +1,5 @@
 """Setting back the namesakes whose qualifier a passage does not have, where it has that of another."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from linker.index.arrays import Bools, Floats, Ints, among, distinct, group_max, group_sum
@@ -17,23 +15,21 @@ _WORDS_BESIDE = 2
 
 def qualifier_log_odds(slate: Slate, qualifiers: Qualifiers) -> Floats:
     """A qualifier right beside the mention outranks one elsewhere in the passage."""
-    anywhere = (p.text.stems[slice(*p.text.words_of(p.start, p.end))] for p in slate.passages)
-    beside = (
+    beside = coded(
         [stem for span in form.spans for stem in passage.text.around(span.start, span.end, _WORDS_BESIDE)]
         for passage in slate.passages
         for form in passage.forms
     )
-    is_behind = _outdone(slate, qualifiers, anywhere, slate.passage_of_row)
-    is_behind |= _outdone(slate, qualifiers, beside, slate.forms)
+    is_behind = _outdone(slate, qualifiers, slate.wording.stems, slate.passage_of_row)
+    is_behind |= _outdone(slate, qualifiers, distinct(beside.codes()), slate.forms)
     return _LOG_ODDS * is_behind
 
 
-def _outdone(slate: Slate, qualifiers: Qualifiers, texts: Iterable[list[str]], text_of_row: Ints) -> Bools:
+def _outdone(slate: Slate, qualifiers: Qualifiers, present: Ints, text_of_row: Ints) -> Bools:
+    """`present` is text << 32 | word, sorted."""
     size, similarity = len(slate.entities), slate.columns["similarity"]
     rows, phrases = qualifiers.phrases.gather(slate.entities)
     owners, words = qualifiers.words.gather(phrases)
-    written = coded(texts)
-    present = distinct(written.owners().astype(np.int64) << 32 | written.values)
     absent = ~among(present, text_of_row[rows[owners]] << 32 | words)
     is_met = group_max(rows, group_sum(owners, absent, len(rows)) == 0, size) > 0
     has_met_rival = slate.highest(np.where(is_met, similarity, -1), floor=-1) > similarity - _AS_SIMILAR

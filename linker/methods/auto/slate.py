@@ -6,13 +6,14 @@ from typing import Self
 
 from linker.candidates.passages import Passage
 from linker.index.arrays import Floats, Ints, Numbers, group_max, group_sum
+from linker.methods.auto.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)
 class Slate:
     """A row is one entity for one form. The rows of a form stand together."""
 
-    passages: Sequence[Passage]
+    wording: Wording
     keys: list[str]
     """Of each form."""
     passage_of_form: Ints
@@ -22,6 +23,10 @@ class Slate:
     entities: Ints
     columns: dict[str, Floats]
     """The features, and `bias`: log odds that are added to each network's score."""
+
+    @property
+    def passages(self) -> Sequence[Passage]:
+        return self.wording.passages
 
     @property
     def passage_of_row(self) -> Ints:

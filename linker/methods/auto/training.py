@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from linker.candidates.passages import Span, passages_of
+from linker.candidates.passages import Span
+from linker.candidates.sections import noted_passages
 from linker.index.arrays import Floats, Ints, among
 from linker.index.corpus import Annotated
 from linker.index.index import Index
 from linker.index.network import Network, Ranker
-from linker.index.text import Text
 from linker.methods.auto.features import FIRST_PASS, LATER_PASSES
 from linker.methods.auto.naming import Naming
 from linker.methods.auto.passes import MOST_FORMS, Passes
@@ -35,11 +35,9 @@ class Lesson:
         passages, answers = [], []
         for document in documents:
             gold = {Span(start, end): entities for start, end, entities in document.annotations}
-            for passage in passages_of(Text(document.text), list(gold), MOST_FORMS):
+            for passage, golds in noted_passages(document.text, gold, MOST_FORMS, index.everyday_words):
                 passages.append(passage)
-                answers += [
-                    Counter(gold[span] for span in form.spans).most_common(1)[0] for form in passage.forms
-                ]
+                answers += [Counter(of_form).most_common(1)[0] for of_form in golds]
         right = sorted(
             form << 32 | entity for form, (entities, _) in enumerate(answers) for entity in entities
         )

@@ -5,7 +5,6 @@ import numpy as np
 from linker.index.arrays import (
     LOW,
     Floats,
-    Ints,
     Ragged,
     Tally,
     best_of_groups,
@@ -26,9 +25,9 @@ _DOCUMENTS_OF_A_TERM = 30
 _SPANS_READ = 4
 
 
-def precedent_columns(slate: Slate, links: Links, index: Index, passage_terms: Ints) -> dict[str, Floats]:
+def precedent_columns(slate: Slate, links: Links, index: Index) -> dict[str, Floats]:
     """Let the corpus's most similar documents vote, for entities and for what entities have in common."""
-    known, size = index.precedents, len(slate.entities)
+    known, size, passage_terms = index.precedents, len(slate.entities), slate.wording.terms
     term_rows = places_in(known.terms, passage_terms & LOW)
     passages, term_rows = passage_terms[term_rows >= 0] >> 32, term_rows[term_rows >= 0]
     owners, places = known.term_documents.places(term_rows, _DOCUMENTS_OF_A_TERM)

@@ -12,11 +12,11 @@ from math import log
 
 from kb_store.progress import Progress
 from linker.candidates.passages import Span
+from linker.candidates.sections import sections_of
 from linker.index.index import Index
 from linker.index.leanings import Leanings, Sense
 from linker.index.lexicon import NIL, Lexicon
 from linker.index.network import Models
-from linker.index.text import Text
 from linker.index.words import spell
 from linker.methods.correcting.verdicts import Reviewed, Verdict, verdicts
 from linker.methods.spotting.spotter import Spotter
@@ -44,7 +44,7 @@ def learn(reviewed: Sequence[Reviewed], index: Index, models: Models, progress: 
             break
         for sense, step in steps.items():
             pushes[sense] += step
-    return Leanings.of(pushes, set(_missed(reviewed, Spotter(index, models.spotter))))
+    return Leanings.of(pushes, set(_missed(reviewed, index, Spotter(index, models.spotter))))
 
 
 def _still_stands(verdict: Verdict) -> bool:
@@ -87,12 +87,14 @@ def _mean_chance(entity: int, alike: Sequence[Verdict]) -> float:
     return sum(chance(each) * each.weight for each in alike) / sum(each.weight for each in alike)
 
 
-def _missed(reviewed: Sequence[Reviewed], spotter: Spotter) -> Iterator[int]:
+def _missed(reviewed: Sequence[Reviewed], index: Index, spotter: Spotter) -> Iterator[int]:
     for document in (each.document for each in reviewed if each.document.annotations and not each.grid):
-        (found,) = spotter.spot([Text(document.text)])
-        for start, end, _ in document.annotations:
-            if found.get(Span(start, end), 0) < _FOUND:
-                yield spell(document.text[start:end]).cased
+        spans = [Span(start, end) for start, end, _ in document.annotations]
+        for _, text, places in sections_of(document.text, spans, index.everyday_words):
+            (found,) = spotter.spot([text])
+            for span in (places or {}).values():
+                if found.get(span, 0) < _FOUND:
+                    yield spell(text.string[span.start : span.end]).cased
 
 
 def _logit(chance: float) -> float:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from linker.candidates.passages import Span, passages_of
+from linker.candidates.passages import Span
+from linker.candidates.sections import noted_passages
 from linker.index.corpus import Annotated
+from linker.index.everyday import EverydayWords
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME, NIL
 from linker.index.network import Ranker
-from linker.index.text import Text
 from linker.index.words import key_of
 from linker.methods.auto.method import Auto
 from linker.methods.auto.occasions import name_code, setting_code
@@ -54,24 +55,25 @@ def verdicts(reviewed: Sequence[Reviewed], index: Index, ranker: Ranker) -> Iter
     """The order is the same on every call."""
     auto, texts = Auto(index, ranker), [each for each in reviewed if not each.grid]
     for first in range(0, len(texts), _BATCH):
-        yield from _in_texts(texts[first : first + _BATCH], auto)
+        yield from _in_texts(texts[first : first + _BATCH], auto, index.everyday_words)
     if tables := [each for each in reviewed if each.grid]:
         table_ranker = TableRanker(index, ranker, Classes(index.entities))
         for table in tables:
             yield from _in_table(table, table_ranker)
 
 
-def _in_texts(texts: Sequence[Reviewed], auto: Auto) -> Iterator[Verdict]:
+def _in_texts(texts: Sequence[Reviewed], auto: Auto, everyday: EverydayWords) -> Iterator[Verdict]:
     passages = [
-        (passage, each.said)
+        (passage, notes)
         for each in texts
-        for passage in passages_of(Text(each.document.text), each.mentions, auto.most_forms)
-        if any(span[:2] in each.said for form in passage.forms for span in form.spans)
+        for said in [{span: each.said.get(span[:2]) for span in each.mentions}]
+        for passage, notes in noted_passages(each.document.text, said, auto.most_forms, everyday)
+        if any(map(any, notes))
     ]
-    forms = ((passage.text.string, form, said) for passage, said in passages for form in passage.forms)
+    forms = ((p.text.string, *pair) for p, notes in passages for pair in zip(p.forms, notes, strict=True))
     rankings = auto.rank([passage for passage, _ in passages], Request())
-    for (text, form, said), ranking in zip(forms, rankings, strict=True):
-        counts = Counter(said[span[:2]] for span in form.spans if span[:2] in said)
+    for (text, form, notes), ranking in zip(forms, rankings, strict=True):
+        counts = Counter(filter(None, notes))
         for each, times in counts.items():
             is_nil = each.entity == NIL
             name = (

@@ -8,7 +8,7 @@ from linker.candidates.lookup import Lookup
 from linker.candidates.passages import Passage
 from linker.index.arrays import Ragged
 from linker.index.index import Index
-from linker.methods.method import Ranking, Request, rankings_of, shares
+from linker.methods.method import Ranking, Request, evidence_rows, rankings_of, shares
 
 
 class ByContext:
@@ -33,5 +33,5 @@ class ByContext:
         rows = wanted[owners]
         scores[rows] = request.matcher.scores(contexts, owners[rows], senses.values[rows])
         ranked = np.nan_to_num(scores, nan=-2.0)  # under any cosine
-        evidence = {"context": scores} if request.explain else None
-        return rankings_of(len(forms), owners, senses.values, ranked, shares(owners, ranked), evidence)
+        evidence = evidence_rows({"context": scores} if request.explain else {})
+        return rankings_of(len(forms), owners, senses.values, shares(owners, ranked), evidence, scores=ranked)

@@ -13,7 +13,7 @@ from linker.index.entities import Entities
 from linker.index.network import Network
 from linker.methods.auto.method import LEAST_CONFIDENCE
 from linker.methods.learning.features import Features, probabilities
-from linker.methods.method import Ranking, Request, rankings_of, shares
+from linker.methods.method import Ranking, Request, evidence_rows, rankings_of, shares
 from linker.methods.ranking.queries import Queries
 
 
@@ -68,8 +68,9 @@ class RankingLinker(ABC):
         # The entity prior breaks ties, as between namesakes without a description.
         order = np.argsort(-self._entities.prior(found.pairs & LOW), kind="stable")
         pairs, scores, confidences = found.pairs[order], found.scores[order], found.confidences[order]
-        evidence = {kind: found.evidence[kind][order] for kind in found.evidence} if request.explain else None
-        return [
-            ranking._replace(abstains=max(ranking.confidences, default=0) < found.least_confidence)
-            for ranking in rankings_of(len(queries), pairs >> 32, pairs & LOW, scores, confidences, evidence)
-        ]
+        evidence = evidence_rows(
+            {kind: terms[order] for kind, terms in found.evidence.items() if request.explain}
+        )
+        return rankings_of(
+            len(queries), pairs >> 32, pairs & LOW, confidences, evidence, found.least_confidence, scores
+        )

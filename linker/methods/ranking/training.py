@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kb_store.progress import Progress, silent
-from linker.candidates.passages import Span, passages_of
+from kb_store.progress import Progress
+from linker.candidates.passages import Span
+from linker.candidates.sections import noted_passages
 from linker.index.arrays import LOW, Bools, Floats, Ints, among, group_sum
 from linker.index.corpus import Annotated
 from linker.index.entities import Entities
 from linker.index.index import Index
 from linker.index.network import Network
-from linker.index.ranking import CONTEXT_RANGE, EntityTexts, RankingWeights, UserData
-from linker.index.text import Text
+from linker.index.ranking import CONTEXT_RANGE, RankingWeights, UserData
 from linker.methods.adapting import folds
 from linker.methods.learning.features import Features
 from linker.methods.learning.fitting import Examples, Schedule, fit, new_network
@@ -65,16 +65,6 @@ class _Batch:
         )
 
 
-def with_ranking(index: Index, corpus: Sequence[Annotated], progress: Progress = silent) -> Index:
-    """Return the index with the three ranking linkers trained."""
-    texts = index.entity_texts or EntityTexts.of(index.entities, index.kb_names)
-    index = replace(index, entity_texts=texts, user_data=None, ranking_weights=None)
-    if not names_entities(corpus):
-        return index
-    known = UserData.of(corpus, len(index.entities))
-    return replace(index, user_data=known, ranking_weights=learned_weights(index, corpus, progress))
-
-
 def names_entities(corpus: Sequence[Annotated]) -> bool:
     return any(document.entity_sequence() for document in corpus)
 
@@ -119,12 +109,16 @@ def _batches(index: Index, corpus: Sequence[Annotated], progress: Progress) -> I
         passages, answers = [], []
         for document in documents:
             gold = {Span(start, end): entities for start, end, entities in document.annotations}
-            for passage in passages_of(Text(document.text), gold, RankingLinker.most_forms):
+            for passage, golds in noted_passages(
+                document.text, gold, RankingLinker.most_forms, index.everyday_words
+            ):
                 passages.append(passage)
-                answers += [gold[form.spans[0]] for form in passage.forms]
-        golds = iter(answers)
+                answers += [of_form[0] for of_form in golds]
+        remaining = iter(answers)
         for queries in Queries.batches(passages, Request(context_words=2 * CONTEXT_RANGE)):
-            right = [form << 32 | entity for form in range(len(queries)) for entity in sorted(next(golds))]
+            right = [
+                form << 32 | entity for form in range(len(queries)) for entity in sorted(next(remaining))
+            ]
             yield _Batch(
                 queries,
                 np.array(right, np.int64),

@@ -80,7 +80,7 @@ class Evidence:
                 looks.append((*looks_of(reading, proposal, surface), is_demonym, is_part))
                 cues.append(word_cues(reading, proposal, spelling.key, surface))
                 checksums.append(spelling[1:])
-        table = np.array(rows, np.int64).reshape(-1, 7)
+        table = np.array(rows, np.int64).reshape(-1, 4 + len(index.lexicons))
         names = (*Looks._fields, "demonym", "part_of_a_name")
         columns = dict(
             zip(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linker.index.arrays import Floats, Ints, Numbers, group_max, group_sum
-from linker.index.index import Index
+from linker.index.index import CORPUS, KB, LISTED, Index
 from linker.index.lexicon import Case, Kind
 from linker.index.traits import smallness
 from linker.methods.spotting.reading import EVERYDAY
@@ -14,9 +14,9 @@ _SENSES_READ = 12
 def name_columns(index: Index, keys: Ints, checksums: Ints, looks: dict[str, Floats]) -> dict[str, Floats]:
     size = len(keys)
     parts = []
-    for source, names in enumerate(index.lexicons):
-        known = (keys[:, source] >= 0).nonzero()[0]
-        owners, rows = names.senses.places(keys[known, source], _SENSES_READ)
+    for place, (source, names) in enumerate(index.sourced_lexicons):
+        known = (keys[:, place] >= 0).nonzero()[0]
+        owners, rows = names.senses.places(keys[known, place], _SENSES_READ)
         same = names.spellings[rows] == checksums[known[owners]]
         details = (names.kinds[rows], names.capitals[rows], names.senses.values[rows], names.counts[rows])
         parts.append((known[owners], same, *details, np.full(len(rows), source)))
@@ -42,9 +42,9 @@ def name_columns(index: Index, keys: Ints, checksums: Ints, looks: dict[str, Flo
         "popularity": any_sense(fame[:, 0]),
         "degree": any_sense(fame[:, 1]),
         "name_count": any_sense(fame[:, 2]),
-        "senses": np.log1p(group_sum(owners, sources == 0, size)) / 2,
-        "listed": any_sense(sources == 1),
-        "annotated": np.log1p(group_sum(owners, counts * (sources == 2), size)) / 2,
+        "senses": np.log1p(group_sum(owners, sources == KB, size)) / 2,
+        "listed": any_sense(sources == LISTED),
+        "annotated": np.log1p(group_sum(owners, counts * (sources == CORPUS), size)) / 2,
         "corpus_size": np.full(size, np.log1p(len(index.precedents)) / 6),
     }
 

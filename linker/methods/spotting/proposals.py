@@ -24,7 +24,7 @@ class Proposal:
     first: int
     last: int
     keys: list[int]
-    """In the KB's, the listed and the corpus's names; -1 where there is none."""
+    """In each of the index's lexicons; -1 where there is none."""
     is_inflected: bool = False
     abbreviation: str | None = None
     """The short form, if the text defines one and this is it or its long form."""
@@ -34,13 +34,14 @@ def proposals(reading: Reading, index: Index) -> list[Proposal]:
     """Return the known names in the text, and whatever else looks like a name, in order."""
     text, lexicons = reading.text, index.lexicons
     found: dict[Words, Proposal] = {}
+    unknown = [-1] * len(lexicons)
     for source, lexicon in enumerate(lexicons):
         for first, length, key in lexicon.finder.occurrences(text).tolist():
             if _is_plausible(reading, first, last := first + length):
-                found.setdefault((first, last), Proposal(first, last, [-1, -1, -1])).keys[source] = key
+                found.setdefault((first, last), Proposal(first, last, unknown.copy())).keys[source] = key
     for first, length, key in _inflected(reading, index):
         if (first, last := first + length) not in found and _is_plausible(reading, first, last):
-            found[first, last] = Proposal(first, last, [key, -1, -1], is_inflected=True)
+            found[first, last] = Proposal(first, last, [key, *unknown[1:]], is_inflected=True)
     defined = dict(_defined(reading))
     for first, last in (*_capitalised_runs(reading), *_rare_tokens(reading), *_phrases(reading), *defined):
         if (first, last) not in found and first < last and _is_plausible(reading, first, last):

@@ -62,7 +62,8 @@ class ColumnEvidence:
         links = Links.of(slate, index)
         things = links.in_passage
         channels = traits.channels(things)
-        self._types = _Sharing.of(slate, *classes.of(slate.entities), classes.rarity)
+        kinds = classes.of(slate.entities)
+        self._types = _Sharing.of(slate, *kinds, classes.rarity)
         self._neighbours, self._words = (
             _Sharing.of(
                 slate, links.rows[channels == channel], things[channels == channel], traits.link_weights
@@ -70,7 +71,7 @@ class ColumnEvidence:
             for channel in (NEIGHBOUR, LABEL_WORD)
         )
         self._entities = numbered(slate.entities)[1]
-        self.heading = self._by_heading(set(key_of(heading).split()), links, index, classes)
+        self.heading = self._by_heading(set(key_of(heading).split()), links, index, *kinds)
 
     def log_odds(self, chances: Floats) -> Floats:
         """Judge each candidate by how likely the other values' candidates are."""
@@ -123,10 +124,9 @@ class ColumnEvidence:
         )
         return taken
 
-    def _by_heading(self, words: set[str], links: Links, index: Index, classes: Classes) -> Floats:
+    def _by_heading(self, words: set[str], links: Links, index: Index, rows: Ints, kinds: Ints) -> Floats:
         """A heading such as "Lake" may name the class, or be the word that the cells leave out."""
         size, vocabulary = len(self._slate.entities), index.kb_names.words
-        rows, kinds = classes.of(self._slate.entities)
         found, places = numbered(kinds)
         names = (without_humps(split_iri(iri)[1]) for iri in index.entities.classes.take(found))
         is_named = np.array([bool(words.intersection(key_of(name).split()[-1:])) for name in names], bool)

@@ -1,7 +1,6 @@
 """What a table's links say of its columns: each one's type, and each pair's relation."""
 
 from collections.abc import Iterator, Mapping
-from itertools import combinations
 
 import numpy as np
 
@@ -14,6 +13,8 @@ _MOST_OF_A_COLUMN = 0.6
 _LEAST_SHARE = 0.2
 """Of rows with a relation. KBs lack many facts that are true."""
 _NEARLY = 0.8
+_FURTHEST_PARTNER = 30
+"""In linked columns. The pairs of a very wide table would grow with the square of its width."""
 
 
 def column_type(entities: Ints, index: Index, classes: Classes) -> tuple[str | None, float]:
@@ -30,7 +31,7 @@ def column_type(entities: Ints, index: Index, classes: Classes) -> tuple[str | N
 
 def relations(columns: Mapping[int, Ints], index: Index) -> Iterator[Relation]:
     """`columns` has each row's entity, or -1. Of predicates that hold as often, the rarest says most."""
-    for pair in combinations(columns, 2):
+    for pair in _pairs(list(columns)):
         rows = ((columns[pair[0]] >= 0) & (columns[pair[1]] >= 0)).nonzero()[0]
         found = [
             (int(count), a, b, predicate)
@@ -48,3 +49,10 @@ def relations(columns: Mapping[int, Ints], index: Index) -> Iterator[Relation]:
                 usual, key=lambda entry: (index.relations.sizes[entry[3]], -entry[0])
             )
             yield Relation(a, b, index.relations.iris[predicate], round(count / len(rows), 4))
+
+
+def _pairs(numbers: list[int]) -> Iterator[tuple[int, int]]:
+    """The first column is mostly what the table is about, so it meets all the others."""
+    for place, number in enumerate(numbers):
+        end = place + 1 + _FURTHEST_PARTNER if place else None
+        yield from ((number, other) for other in numbers[place + 1 : end])

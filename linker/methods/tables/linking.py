@@ -9,13 +9,13 @@ from random import Random
 import numpy as np
 
 from kb_store.progress import Progress
-from linker.candidates.passages import Span
 from linker.documents.model import Document, Link, Mention
 from linker.documents.tables.model import Cell, Column, LinkedTable, Table
 from linker.index.blas import one_blas_thread
 from linker.index.index import Index
 from linker.index.network import Models
-from linker.methods.linking import Linking, Options
+from linker.methods.linking import Linking
+from linker.methods.options import Options
 from linker.methods.tables.classes import Classes
 from linker.methods.tables.findings import column_type, relations
 from linker.methods.tables.ranking import TableRanker
@@ -24,6 +24,8 @@ from linker.methods.tables.values import looks_like_a_name
 
 _BLOCK_ROWS = 1000
 """Rows are linked together in blocks of at most this many, which keeps the work linear."""
+_BLOCK_CELLS = 30_000
+_LEAST_BLOCK_ROWS = 30
 _LEAST_NAMES = 0.5
 _LEAST_LINKED = 0.25
 _LEAST_DISTINCT = 0.5
@@ -50,9 +52,10 @@ class TableLinking:
         headings = table.headings()
         numbers = [row for row in table.body() if any(map(str.strip, table.rows[row]))]
         rows = [[*table.rows[row], *[""] * (len(headings) - len(table.rows[row]))] for row in numbers]
-        count = -(-len(rows) // _BLOCK_ROWS)
+        size = min(_BLOCK_ROWS, max(_BLOCK_CELLS // max(len(headings), 1), _LEAST_BLOCK_ROWS))
+        count = -(-len(rows) // size)
         # At random, because exports often repeat a pattern of rows.
-        sample = [rows[n] for n in sorted(Random(0).sample(range(len(rows)), min(len(rows), _BLOCK_ROWS)))]
+        sample = [rows[n] for n in sorted(Random(0).sample(range(len(rows)), min(len(rows), size)))]
         tried = sorted({*_with_names(sample, len(headings)), *(columns or ())})
         links = self._block(sample, headings, tried, options)
         found = _of_entities(sample, links)
@@ -94,7 +97,7 @@ class TableLinking:
         tidy = [[" ".join(cell.split()) for cell in row] for row in rows]
         return {
             column: [
-                self._linking.answer(text, Span(0, len(text)), ranking, options) if text.strip() else None
+                self._linking.answers.link(0, text, ranking, options) if text.strip() else None
                 for text, ranking in zip((row[column] for row in rows), rankings, strict=True)
             ]
             for column, rankings in self._ranker.rank(

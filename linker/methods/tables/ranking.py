@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,11 +11,11 @@ from linker.index.network import Ranker
 from linker.methods.auto.naming import Naming
 from linker.methods.auto.slate import Slate
 from linker.methods.learning.features import probabilities
-from linker.methods.method import Ranking, Request
+from linker.methods.method import Ranking, Request, evidence_rows, rankings_of
 from linker.methods.tables.classes import Classes
 from linker.methods.tables.column import ColumnEvidence
 from linker.methods.tables.names import by_name, name_conflicts
-from linker.methods.tables.rows import Cells, Named, by_neighbours, by_relations, by_words, row_passages
+from linker.methods.tables.rows import Cells, Named, RowWords, by_neighbours, by_relations, row_passages
 from linker.methods.tables.values import CellRewriter, passage_of
 
 LEAST_CONFIDENCE = 0.5
@@ -52,6 +51,17 @@ class _Column:
         of_values = group_sum(places, self.chances(), size) / np.bincount(places, minlength=size).clip(min=1)
         self.weigh("column", self.evidence.log_odds(of_values)[places])
 
+    def rankings(self, explain: bool) -> list[Ranking]:
+        shown = {
+            kind: np.where(odds.round(2), odds.round(2), np.nan)
+            for kind, odds in self.log_odds.items()
+            if explain
+        }
+        rows, entities = self.cells.table_rows, self.cells.entities
+        return rankings_of(
+            len(self.values), rows, entities, self.chances(), evidence_rows(shown), LEAST_CONFIDENCE
+        )
+
 
 class TableRanker:
     def __init__(self, index: Index, ranker: Ranker, classes: Classes) -> None:
@@ -64,12 +74,12 @@ class TableRanker:
         """Return for each of these columns a ranking for each row. Every row has a cell for each heading."""
         found = {n: self._column([row[n] for row in rows], headings[n], request) for n in numbers}
         columns = [column for column in found.values() if column]
-        passages, named = row_passages(rows), Named.of(rows, self._index.kb_names)
+        words, named = RowWords(row_passages(rows), self._index), Named.of(rows, self._index.kb_names)
         for number, column in found.items():
             if not column:
                 continue
             by_edges = by_neighbours(column.cells, number, named, len(rows), self._index)
-            column.weigh("row", by_words(column.cells, column.values, passages, self._index) + by_edges)
+            column.weigh("row", words.log_odds(column.cells, column.values) + by_edges)
             for _ in range(_COLUMN_ROUNDS):
                 column.reconsider()
         for _ in range(_ROW_ROUNDS if len(columns) > 1 else 0):
@@ -80,7 +90,7 @@ class TableRanker:
                 column.weigh("relations", log_odds)
                 column.reconsider()
         nothing = [Ranking((), ())] * len(rows)
-        return {n: _rankings(column, request.explain) if column else nothing for n, column in found.items()}
+        return {n: column.rankings(request.explain) if column else nothing for n, column in found.items()}
 
     def _column(self, texts: list[str], heading: str, request: Request) -> _Column | None:
         forms = {text: form for form, text in enumerate(filter(None, dict.fromkeys(texts)))}
@@ -110,19 +120,3 @@ class TableRanker:
         namesakes = exact[best_of_groups(slate.forms[exact], scores[exact], _NAMESAKES)]
         kept = np.union1d(best_of_groups(slate.forms, scores, _FINALISTS), namesakes)
         return slate.take(kept), names[kept]
-
-
-def _rankings(column: _Column, explain: bool) -> list[Ranking]:
-    rows, entities, chances = column.cells.table_rows, column.cells.entities, column.chances()
-    order = np.lexsort((entities, -np.log(chances.clip(min=1e-300)).round(4), rows))
-    ranked, confidences = entities[order].tolist(), chances[order].tolist()
-    evidence = []
-    if explain:
-        table = np.array(list(column.log_odds.values())).T[order].round(2).tolist()
-        evidence = [
-            {kind: value for kind, value in zip(column.log_odds, row, strict=True) if value} for row in table
-        ]
-    return [
-        Ranking(ranked[a:b], confidences[a:b], a < b and confidences[a] < LEAST_CONFIDENCE, evidence[a:b])
-        for a, b in pairwise(rows.searchsorted(np.arange(len(column.values) + 1)).tolist())
-    ]

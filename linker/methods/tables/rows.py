@@ -10,7 +10,19 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from linker.candidates.passages import Passage
-from linker.index.arrays import Floats, Ints, Ragged, among, distinct, group_max, group_sum, numbered, spans
+from linker.index.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Ragged,
+    among,
+    distinct,
+    group_max,
+    group_sum,
+    numbered,
+    places_in,
+    spans,
+)
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME, Lexicon
 from linker.index.text import Text
@@ -20,6 +32,7 @@ from linker.methods.auto.context import description_overlap
 from linker.methods.auto.links import Links
 from linker.methods.auto.qualifying import qualifier_log_odds
 from linker.methods.auto.slate import Slate
+from linker.methods.auto.wording import Wording
 
 BETWEEN_CELLS = " | "
 # In log odds, set by judgement.
@@ -52,26 +65,44 @@ class Cells:
 
 
 def row_passages(rows: Sequence[Sequence[str]]) -> list[Passage]:
-    texts = (BETWEEN_CELLS.join(cell[: 4 * LONGEST_NAME] for cell in row) for row in rows)
-    return [Passage(Text(text), 0, len(text), []) for text in texts]
+    return [Passage(Text(BETWEEN_CELLS.join(cell[: 4 * LONGEST_NAME] for cell in row)), []) for row in rows]
 
 
 def by_words(cells: Cells, values: Ints, passages: Sequence[Passage], index: Index) -> Floats:
-    """Return the log odds from the row's words. `values` has each row's form in the column's slate, or -1."""
-    size, keys = len(passages), [*cells.slate.keys, ""]
-    similarity = {"similarity": cells.slate.columns["similarity"][cells.places]}
-    own_keys = [keys[value] for value in values.tolist()]
-    slate = Slate(
-        passages, own_keys, np.arange(size), np.full(size, -1), cells.table_rows, cells.entities, similarity
-    )
-    links, vocabulary = Links.of(slate, index), index.kb_names.words
-    words = Ragged.of_rows(
-        [[vocabulary[w] for w in p.text.stems if len(w) > 2 and w in vocabulary] for p in passages]
-    )
-    written = distinct(words.owners().astype(np.int64) << 32 | words.values + index.traits.channel_starts[1])
-    log_odds = _LABEL_WORDS * links.mean(among(written, links.in_passage) * 1.0)[:, LABEL_WORD]
-    log_odds += _DESCRIPTION * np.sqrt(description_overlap(slate, index))
-    return log_odds + qualifier_log_odds(slate, index.qualifiers) if index.qualifiers else log_odds
+    """For a single column."""
+    return RowWords(passages, index).log_odds(cells, values)
+
+
+class RowWords:
+    """The words of each row, read once for all the columns."""
+
+    def __init__(self, passages: Sequence[Passage], index: Index) -> None:
+        self._index, self._wording, known = (
+            index,
+            Wording(passages, index.everyday_words),
+            index.kb_names.words,
+        )
+        words = Ragged.of_rows(
+            [[known[w] for w in p.text.stems if len(w) > 2 and w in known] for p in passages]
+        )
+        self._links = distinct(words.codes() + index.traits.channel_starts[1])
+
+    def log_odds(self, cells: Cells, values: Ints) -> Floats:
+        """`values` has each row's form in the column's slate, or -1."""
+        index, size, keys = self._index, len(values), [*cells.slate.keys, ""]
+        slate = Slate(
+            self._wording,
+            keys=[keys[value] for value in values.tolist()],
+            passage_of_form=np.arange(size),
+            containers=np.full(size, -1),
+            forms=cells.table_rows,
+            entities=cells.entities,
+            columns={"similarity": cells.slate.columns["similarity"][cells.places]},
+        )
+        links = Links.of(slate, index)
+        log_odds = _LABEL_WORDS * links.mean(among(self._links, links.in_passage) * 1.0)[:, LABEL_WORD]
+        log_odds += _DESCRIPTION * np.sqrt(description_overlap(slate, index))
+        return log_odds + qualifier_log_odds(slate, index.qualifiers) if index.qualifiers else log_odds
 
 
 class Named(NamedTuple):
@@ -80,7 +111,7 @@ class Named(NamedTuple):
     codes: Ints
     """row << 32 | entity, sorted."""
     columns: Ints
-    """For each, the column whose cell begins with the name, or -1 if the name follows something."""
+    """For each, the only column whose cell begins with the name; -1 if it also stands anywhere else."""
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[str]], names: Lexicon) -> Self:
@@ -99,15 +130,21 @@ class Named(NamedTuple):
         ]
         numbers, columns, keys = np.array(found, np.int64).reshape(-1, 3).T
         owners, entities = names.senses.gather(keys, _SENSES_OF_A_NAME)
-        codes = numbers[owners] << 32 | entities
-        order = codes.argsort(kind="stable")
-        return cls(codes[order], columns[owners][order])
+        codes, places = numbered(numbers[owners] << 32 | entities)
+        last, first = (group_max(places, sign * columns[owners], len(codes), -np.inf) for sign in (1, -1))
+        return cls(codes, np.where(last == -first, last, -1).astype(np.int64))
+
+    def outside(self, column: int, codes: Ints) -> Bools:
+        places = places_in(self.codes, codes)
+        is_named: Bools = places >= 0
+        is_named[is_named] = self.columns[places[is_named]] != column
+        return is_named
 
 
 def by_neighbours(cells: Cells, column: int, named: Named, size: int, index: Index) -> Floats:
     """Set back the namesakes of a candidate that has an edge to something else in its row."""
     owners, neighbours = index.entities.graph.gather(cells.entities, _NEIGHBOURS_READ)
-    is_named = among(named.codes[named.columns != column], cells.table_rows[owners] << 32 | neighbours)
+    is_named = named.outside(column, cells.table_rows[owners] << 32 | neighbours)
     related = group_sum(owners, is_named, len(cells.places)).clip(max=2)
     closeness = cells.slate.columns["similarity"][cells.places].clip(0, 1) ** 6
     best = group_max(cells.table_rows, related * closeness, size)[cells.table_rows]

@@ -36,7 +36,7 @@ def passage_of(heading: str, values: Iterable[str]) -> Passage:
         lines.append(value[:LONGEST_NAME])
         forms.append(Form(lines[-1], None, [Span(start, start + len(lines[-1]))]))
         start += len(lines[-1]) + 1
-    return Passage(Text("\n".join(lines)), 0, start - 1, forms)
+    return Passage(Text("\n".join(lines)), forms)
 
 
 class CellRewriter(Rewriter):
