@@ -2,14 +2,15 @@
 
 import secrets
 import sqlite3
+import sys
 import zlib
-from collections.abc import Collection, Generator, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from kb_store.journal_connections import connected, kept_open
-from kb_store.journal_file import packed
+from kb_store.journal_file import DamagedJournalError, begun_mark, packed
 from kb_store.versions import START, Outcome, Position, Receipt, Recorded, Version
 from sparql.errors import NotFoundError
 
@@ -49,15 +50,27 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    def is_begun(self) -> bool:
+        return self.path.exists() or begun_mark(self.path).exists()
+
     def kept_open(self) -> AbstractContextManager[None]:
         return kept_open(self.path)
 
-    def append(self, versions: Iterable[Version]) -> list[Receipt]:
-        """Store all of the versions or none. They are on the disk when this returns."""
+    def append(
+        self, versions: Iterable[Version], inherited: Mapping[str, Sequence[str]] | None = None
+    ) -> list[Receipt]:
+        """Store all of the versions or none. They are on the disk when this returns.
+
+        A key that is new starts with its `inherited` corrections, which are read after the versions.
+        """
         # The caller may still be linking. Neither that nor packing may hold up other writers.
         rows = list(map(_Row.of, versions))
         with self._writing() as db:
-            return [Receipt(row.key, _record(db, row)) for row in rows]
+            receipts = [Receipt(row.key, _record(db, row)) for row in rows]
+            for receipt in receipts:
+                if inherited and receipt.outcome == "stored":
+                    _add_corrections(db, receipt.key, inherited.get(receipt.key, ()))
+            return receipts
 
     def amend(self, key: str, withdrawn: Collection[int], made: Iterable[str]) -> None:
         """Withdraw some of a key's corrections, and add others."""
@@ -70,9 +83,7 @@ class Journal:
             if not changed.rowcount:
                 raise not_stored(key)
             db.executemany("DELETE FROM corrections WHERE number = ?", ((number,) for number in withdrawn))
-            db.executemany(
-                "INSERT INTO corrections (key, content) VALUES (?, ?)", ((key, each) for each in made)
-            )
+            _add_corrections(db, key, made)
 
     def erase(self, wholes: Iterable[str]) -> None:
         """Overwrite every version and correction of all of these keys, or of none."""
@@ -129,6 +140,22 @@ class Journal:
         """Yield all versions of the keys that have corrections."""
         return self._read("key IN (SELECT key FROM corrections) ORDER BY key, text_digest")
 
+    def corrected_wholes(self, prefix: str) -> list[str]:
+        return self._wholes("key IN (SELECT key FROM corrections WHERE key >= ?1 AND key < ?2)", prefix, -1)
+
+    def latest_wholes(self, prefix: str, most: int) -> list[str]:
+        return self._wholes("whole >= ?1 AND whole < ?2", prefix, most)
+
+    def _wholes(self, condition: str, prefix: str, most: int) -> list[str]:
+        """Return some of the keys that start so, the last changed first."""
+        with connected(self.path) as db:
+            found = db.execute(
+                f"SELECT whole FROM versions WHERE {condition} "
+                "GROUP BY whole ORDER BY max(revision) DESC LIMIT ?3",
+                (prefix, prefix + chr(sys.maxunicode), most),
+            )
+            return [whole for (whole,) in found]
+
     def corrections(self, keys: Iterable[str]) -> list[dict[int, str]]:
         with connected(self.path) as db:
             return [_corrections(db, key) for key in keys]
@@ -168,6 +195,8 @@ class Journal:
                 f"key, whole, text_digest, context FROM versions WHERE {condition}",
                 values,
             ):
+                if not (isinstance(own, bytes) and isinstance(everything, bytes | None) and key and context):
+                    raise DamagedJournalError(self.path, f"revision {revision} is garbled")
                 own = zlib.decompress(own)
                 triples = own if everything is None else zlib.decompress(everything)
                 version = Version(key, whole, text_digest, context, own, triples, least)
@@ -182,6 +211,10 @@ class Journal:
 
 def _corrections(db: sqlite3.Connection, key: str) -> dict[int, str]:
     return dict(db.execute("SELECT number, content FROM corrections WHERE key = ? ORDER BY number", (key,)))
+
+
+def _add_corrections(db: sqlite3.Connection, key: str, contents: Iterable[str]) -> None:
+    db.executemany("INSERT INTO corrections (key, content) VALUES (?, ?)", ((key, each) for each in contents))
 
 
 def _new_revision(db: sqlite3.Connection) -> int | None:

@@ -7,15 +7,13 @@ as one file that no process holds, which may be copied, moved or replaced.
 import os
 import sqlite3
 import threading
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from kb_store.journal_file import opened
-from sparql.errors import StorageError
+from kb_store.journal_file import faults_of, opened
 
 
 class _Open(NamedTuple):
@@ -46,7 +44,7 @@ def kept_open(path: Path) -> Iterator[None]:
 
 @contextmanager
 def connected(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
+    with faults_of(path):
         connection = _take_idle(path) or _Open(opened(path), _inode(path), os.getpid())
         try:
             yield connection.db
@@ -58,8 +56,6 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
                 _idle.setdefault(path, []).append(connection)
                 return
         connection.db.close()
-    except (sqlite3.Error, OSError, zlib.error) as error:
-        raise StorageError(f"The journal of stored results, {path}, cannot be used: {error}.") from error
 
 
 def _take_idle(path: Path) -> _Open | None:

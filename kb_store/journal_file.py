@@ -1,11 +1,14 @@
-"""The journal's SQLite file: its tables, and the way from an earlier format to this one."""
+"""The journal's SQLite file: its tables, its faults, and the way from an earlier format to this one."""
 
 import sqlite3
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sparql.errors import StorageError
+from sparql.errors import BusyError, StorageError
 from sparql.locks import locked
+from sparql.room import lacks_room, no_room
 
 FORMAT_VERSION = 2
 LOCK_WAIT_SECONDS = 120
@@ -46,6 +49,50 @@ DROP TABLE old_versions;
 _UPGRADES = {0: _CHANGES + _TABLES, 1: _FROM_FORMAT_1}
 
 
+_SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+
+
+class UnreadableJournalError(StorageError):
+    """Trying again will not help."""
+
+
+class DamagedJournalError(UnreadableJournalError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(path, str(cause))
+
+    def __str__(self) -> str:
+        path, cause = self.args
+        return (
+            f"The journal of stored results, {path}, is damaged ({cause}). Restore a backup: doser restore "
+            f"BACKUP {path.parent.parent}. Without one, move {path.with_suffix('.*')} to another folder, "
+            "to go on with no stored results."
+        )
+
+
+@contextmanager
+def faults_of(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError, zlib.error, UnicodeDecodeError) as error:
+        is_garbled = isinstance(error, sqlite3.OperationalError | zlib.error | UnicodeDecodeError)
+        name = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT" if is_garbled else "")
+        if lacks_room(error):
+            raise no_room(path) from error
+        if name.startswith(_SIGNS_OF_DAMAGE):
+            raise DamagedJournalError(path, error) from error
+        if name.startswith("SQLITE_BUSY"):
+            raise BusyError(f"Another process kept {path} for {LOCK_WAIT_SECONDS} s. Try again.") from error
+        raise StorageError(
+            f"The journal of stored results, {path}, cannot be used: {error}. "
+            "Check that you may write it and its folder, and that its disk has room."
+        ) from error
+
+
+def begun_mark(path: Path) -> Path:
+    """To SQLite, a file that was deleted or emptied is a new one. This empty file tells them apart."""
+    return path.with_suffix(".begun")
+
+
 def packed(triples: bytes) -> bytes:
     """N-Triples shrink more than tenfold, even at the quickest level."""
     return zlib.compress(triples, 1)
@@ -60,6 +107,9 @@ def opened(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA secure_delete = ON")
         if _format_of(db) != FORMAT_VERSION:
             _upgrade(db, path)
+        if not begun_mark(path).exists():
+            with suppress(OSError):
+                begun_mark(path).touch()
     except BaseException:
         db.close()
         raise
@@ -72,9 +122,11 @@ def _upgrade(db: sqlite3.Connection, path: Path) -> None:
         if (found := _format_of(db)) == FORMAT_VERSION:
             return
         if found not in _UPGRADES:
-            raise StorageError(
-                f"{path} has format {found}, and this release reads up to {FORMAT_VERSION}. Upgrade doser."
+            raise UnreadableJournalError(
+                f"{path} has format {found}, and this DoSeR reads up to {FORMAT_VERSION}. Upgrade DoSeR."
             )
+        if not found and begun_mark(path).exists():
+            raise DamagedJournalError(path, "it was deleted or emptied")
         db.create_function("packed", 1, packed)
         db.execute("PRAGMA journal_mode = WAL")
         db.executescript(

@@ -1,10 +1,11 @@
 """Stored documents: written to the journal, and queried together with the KB."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from kb_store.journal import Journal
+from kb_store.layers import shipped_profiles
 from kb_store.progress import Progress, silent
 from kb_store.view import Reading, View
 from sparql.answer import Answer
@@ -12,6 +13,7 @@ from sparql.errors import DamagedStoreError, StorageError
 from sparql.limits import QueryLimits
 from sparql.locks import turn_to_query
 from sparql.query import Query
+from sparql.room import room_for
 from sparql.runner import run_query
 
 
@@ -22,7 +24,8 @@ def journal_in(folder: Path) -> Journal:
 class ResultStore:
     """Any number of threads and processes may use one folder. Only its journal cannot be made again."""
 
-    def __init__(self, folder: Path, kb_store: Path, reading: Reading) -> None:
+    def __init__(self, folder: Path, kb_store: Callable[[], Path], reading: Reading) -> None:
+        """`kb_store` tells where the KB is now, which a build may change at any moment."""
         nearest = folder if folder.exists() else folder.parent
         if nearest.exists() and not os.access(nearest, os.W_OK):
             raise StorageError(
@@ -30,20 +33,35 @@ class ResultStore:
                 f"{folder}. Make that folder writable, or use a writable copy of {folder.parent}."
             )
         self.journal = journal_in(folder)
-        self._view = View(folder / "view", kb_store, self.journal, reading)
-        self._turns = folder / "turns"
+        self._folder, self._kb_store, self._reading = folder, kb_store, reading
 
     def erase(self, keys: Iterable[str]) -> None:
-        self.journal.erase(keys)
-        self._view.remove_outdated()
+        self._view(self._kb_store()).erase(keys)
 
     def query(
         self, query: Query, *, limits: QueryLimits, prefixes: Mapping[str, str], progress: Progress = silent
     ) -> Answer:
-        with turn_to_query(self._turns, limits):
-            try:
-                with self._view.snapshot(progress=progress) as snapshot:
-                    return run_query(snapshot, query, limits=limits, prefixes=prefixes)
-            except DamagedStoreError:
-                with self._view.snapshot(remake=True, progress=progress) as snapshot:
-                    return run_query(snapshot, query, limits=limits, prefixes=prefixes)
+        """The prefixes of the shipped profiles are predeclared too."""
+        prefixes = {name: iri for each in shipped_profiles() for name, iri in each.prefixes.items()} | {
+            **prefixes
+        }
+        with room_for(self._folder), turn_to_query(self._folder / "turns", limits):
+            remake = False
+            while True:
+                kb_store = self._kb_store()
+                try:
+                    with self._view(kb_store).snapshot(remake=remake, progress=progress) as snapshot:
+                        return run_query(snapshot, query, limits=limits, prefixes=prefixes)
+                except StorageError as error:
+                    if self._kb_store() == kb_store:
+                        if not isinstance(error, DamagedStoreError):
+                            raise
+                        if remake:
+                            raise DamagedStoreError(
+                                f"The KB's own store, {kb_store}, is damaged. {error}. "
+                                f"Run `doser check {self._folder.parent}`, which tells how to mend it."
+                            ) from error
+                        remake = True
+
+    def _view(self, kb_store: Path) -> View:
+        return View(self._folder / "view", kb_store, self.journal, self._reading)

@@ -14,15 +14,12 @@ PREFIX = ".doser-scratch-"
 
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """Yield a private folder in `parent` or in $TMPDIR, and remove those there that nobody holds any more.
+    """Yield a private folder in `parent` or in $TMPDIR, after sweeping there.
 
     A forked process holds it too. systemd-tmpfiles spares a held folder, however old.
     """
     parent, owner = parent or Path(tempfile.gettempdir()), os.getpid()
-    for other in parent.glob(f"{PREFIX}*"):
-        with suppress(OSError), locked(other, wait=False) as descriptor:
-            if os.fstat(descriptor).st_uid == os.getuid():
-                shutil.rmtree(other)
+    sweep(parent)
     with ExitStack() as held:
         while not _hold(folder := Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent)), held):
             continue
@@ -31,6 +28,14 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
         finally:
             if os.getpid() == owner:  # a fork that exits passes through here too
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep(parent: Path) -> None:
+    """Remove the scratch folders that nobody holds any more."""
+    for other in parent.glob(f"{PREFIX}*"):
+        with suppress(OSError), locked(other, wait=False) as descriptor:
+            if os.fstat(descriptor).st_uid == os.getuid():
+                shutil.rmtree(other)
 
 
 def _hold(folder: Path, held: ExitStack) -> bool:

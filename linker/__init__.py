@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from linker.enrichment.running import enrich
     from linker.evaluation.scoring import evaluate
     from linker.studies.running import study
+    from linker.upkeep import backup, check, restore
     from sparql.errors import DoserError, InputError
 
 __all__ = [
@@ -31,11 +32,14 @@ __all__ = [
     "Mention",
     "Settings",
     "Table",
+    "backup",
+    "check",
     "enrich",
     "evaluate",
     "link_corpus",
     "read_documents",
     "read_tables",
+    "restore",
     "study",
     "to_dataframe",
     "to_graph",
@@ -43,27 +47,27 @@ __all__ = [
     "write_documents",
     "write_tables",
 ]
-_HOMES = (
-    "sparql.errors",
-    "linker.building.settings",
-    "linker.documents.model",
-    "linker.documents.reading",
-    "linker.documents.tables.model",
-    "linker.documents.tables.reading",
-    "linker.documents.tables.writing",
-    "linker.documents.writing",
-    "linker.api",
-    "linker.bulk",
-    "linker.evaluation.scoring",
-    "linker.studies.running",
-    "linker.enrichment.running",
-)
+_HOMES = {
+    "linker.api": ("Linker",),
+    "linker.building.settings": ("PRESETS", "Settings"),
+    "linker.bulk": ("link_corpus",),
+    "linker.documents.model": ("Candidate", "Document", "Link", "LinkedDocument", "Mention"),
+    "linker.documents.reading": ("read_documents",),
+    "linker.documents.tables.model": ("LinkedTable", "Table"),
+    "linker.documents.tables.reading": ("read_tables",),
+    "linker.documents.tables.writing": ("to_dataframe", "to_rows"),
+    "linker.documents.writing": ("to_graph", "write_documents", "write_tables"),
+    "linker.enrichment.running": ("enrich",),
+    "linker.evaluation.scoring": ("evaluate",),
+    "linker.studies.running": ("study",),
+    "linker.upkeep": ("backup", "check", "restore"),
+    "sparql.errors": ("DoserError", "InputError"),
+}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `doser --help` does not wait for numpy."""
-    if name in __all__:
-        for home in map(import_module, _HOMES):
-            if hasattr(home, name):
-                return getattr(home, name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(home), name)
     raise AttributeError(f"module 'linker' has no attribute {name!r}")

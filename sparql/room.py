@@ -10,10 +10,13 @@ from pathlib import Path
 from sparql.errors import StorageError
 
 _CAUSES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# RocksDB and marisa-trie give the system's words, and SQLite and numpy their own.
-_WORDS = re.compile(
-    "|".join([*map(os.strerror, _CAUSES), "database or disk is full", r"\d+ requested and \d+ written"])
+# RocksDB gives the system's words, and SQLite, numpy and marisa-trie their own.
+_OWN_WORDS = (
+    "database or disk is full",
+    r"\d+ requested and \d+ written",
+    r"writer\.cc:\d+: MARISA_IO_ERROR",
 )
+_WORDS = re.compile("|".join([*map(os.strerror, _CAUSES), *_OWN_WORDS]))
 # Where SQLite cannot write or grow a file, it hides the cause behind "disk I/O error".
 _SQLITE_NAMES = (
     "SQLITE_IOERR_WRITE",

@@ -14,11 +14,13 @@ from linker.building.kept import keep_corpora, keep_name_tables
 from linker.building.knowledge import build_entities
 from linker.building.manifest import Manifest
 from linker.building.matchers import check_texts
+from linker.building.mending import Mending
 from linker.building.order import Order
 from linker.building.origins import check_preferred
-from linker.building.stages import Stages, workplace
+from linker.building.stages import Stages
 from linker.building.store import build_store, refuse_skipped_lines
 from linker.building.usage import Usage
+from linker.building.workplace import workplace
 from linker.methods.names import CORPUS_METHODS
 from sparql.errors import InputError
 
@@ -34,6 +36,9 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
         arrivals = Arrivals.of_files(order, manifest, home)
         # The small files first, so that a slip in one shows before the long wait for the KB.
         layers = Layers.read(manifest.profile, str(order.profile), manifest.labels)
+        mending = Mending.of(stages, before)
+        mending.check_copies("corpus", inputs["corpora"])
+        mending.check_copies("table", inputs["name_tables"])
         corpora = keep_corpora(stages, inputs["corpora"], progress)
         tables = keep_name_tables(stages, inputs["name_tables"], progress)
         arrivals = arrivals.with_downloads(stages.downloads, progress)
@@ -55,7 +60,10 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
         arrivals.refuse_stale(manifest.sources)
         manifest, files = _with_implied(stages, manifest, corpora, progress)
         files |= arrivals.files(manifest.sources)
-        store = build_store(stages, before, manifest, files, strict=order.strict, progress=progress)
+        files |= mending.lost_sources(manifest.sources, files)
+        mending.clear()
+        loaded = before if mending.has_store else Manifest()
+        store = build_store(stages, loaded, manifest, files, strict=order.strict, progress=progress)
         if order.strict:
             given = [source for source in manifest.sources if source.name in files]
             refuse_skipped_lines(store, given or manifest.sources)

@@ -1,17 +1,17 @@
 """The one file that says what a linker is. Replacing it is the moment that a build takes effect."""
 
 import json
-import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from kb_store.landing import written_whole
+from linker.building.checksums import sync
 from linker.building.inputs import InputFile
 from linker.building.settings import Settings
 from sparql.errors import InputError, StorageError
 
 FORMAT = 3
-_FORMATS_READ = (1, 2, FORMAT)
 """Format 1 lacks the fields of federation, and format 2 those of corrections. Their defaults fit."""
 MANIFEST = "manifest.json"
 
@@ -86,27 +86,35 @@ class Manifest:
     def read(cls, directory: Path) -> Self:
         path = directory / MANIFEST
         if not path.is_file():
+            if any(directory.glob("stages/store-*")):
+                raise _lost(directory, "missing")
             raise InputError(
                 f"There is no linker at {directory}. Make one with: doser build {directory} SOURCE"
             )
         try:
             stored = json.loads(path.read_bytes())
-            if (found := stored.pop("format")) not in _FORMATS_READ:
+            if (found := int(stored.pop("format"))) > FORMAT:
                 raise StorageError(
                     f"{directory} has format {found}, and this DoSeR reads up to {FORMAT}. Upgrade DoSeR."
                 )
             for files in ("sources", "corpora", "name_tables", "implied"):
                 stored[files] = [InputFile(**_with_tuples(file)) for file in stored.get(files, ())]
             stored |= {"settings": Settings(**stored["settings"]), "summary": Summary(**stored["summary"])}
-            return cls(**_with_tuples(stored))
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise StorageError(
-                f"{path} is damaged ({error}). Restore it from a copy, or build in a new folder "
-                f"and move {directory / 'results'} there."
-            ) from error
+            manifest = cls(**_with_tuples(stored))
+            kinds = {stage.partition(":")[0] for stage in manifest.stages} | {"adapted", "walk_vectors"}
+            if (
+                "entities" not in kinds
+                or {name.partition("-")[0] for name in manifest.stages.values()} - kinds
+            ):
+                raise ValueError("its stages do not fit their folders")
+        except (ValueError, KeyError, TypeError, AttributeError, InputError) as error:
+            raise _lost(directory, f"damaged ({error})") from error
+        return manifest
 
     def write(self, directory: Path) -> None:
-        write_whole(directory / MANIFEST, json.dumps({"format": FORMAT} | asdict(self), indent=1))
+        with written_whole(directory / MANIFEST) as file:
+            file.write(json.dumps({"format": FORMAT} | asdict(self), indent=1).encode())
+        sync(directory)  # before the stages that the old one names are deleted
 
     def loaded(self) -> tuple[InputFile, ...]:
         """Return what the store holds, a graph for each."""
@@ -120,13 +128,12 @@ class Manifest:
         return directory / "stages" / self.stages[stage]
 
 
-def write_whole(path: Path, text: str) -> None:
-    aside = path.with_name(f"{path.name}.partial")
-    with aside.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    aside.replace(path)
+def _lost(directory: Path, fault: str) -> StorageError:
+    return StorageError(
+        f"{directory / MANIFEST} is {fault}. Restore a backup: doser restore BACKUP {directory} "
+        "--keep-results. Without one, delete what is left of that file, and build with all of the inputs "
+        f"and options: doser build {directory} SOURCE... The stored results are kept."
+    )
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:

@@ -2,8 +2,10 @@
 
 from dataclasses import fields
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, get_args
 
+from linker.building.checksums import Care, damage_in
 from linker.building.manifest import Manifest
 from linker.index import storage
 from linker.index.entities import Entities
@@ -16,7 +18,19 @@ from linker.index.term_counts import TermCounts
 from sparql.errors import StorageError
 
 _WITH_ENTITIES = {"federation": Federation, "relations": Relations}
+_FOR_BUILDS = ("corpus:", "table:", "implied", "walks")
 _MATCHER_KINDS = {"counts": TermCounts, "lda": Topics, "pv-dm": ParagraphVectors, "pv-dbow": ParagraphVectors}
+
+
+class DamagedLinkerError(StorageError):
+    """Its arguments are the linker's folder and the cause."""
+
+    def __str__(self) -> str:
+        directory, cause = self.args
+        return (
+            f"The linker in {directory} is damaged ({cause}). To make the damaged parts again: doser build "
+            f"{directory}. Or restore a backup: doser restore BACKUP {directory} --keep-results"
+        )
 
 
 def matcher_kind(model: str) -> Any:
@@ -27,6 +41,9 @@ def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
     """Map everything at once: what is mapped stays readable when a later build deletes its files."""
     manifest = Manifest.read(directory)
     try:
+        for name in {name for stage, name in manifest.stages.items() if not stage.startswith(_FOR_BUILDS)}:
+            if damage := damage_in(directory / "stages" / name, Care.OPENING):
+                raise ValueError(damage)
         parts = (field for field in fields(Index) if field.name not in (*_WITH_ENTITIES, "matchers"))
         loaded = {field.name: _part(directory, manifest, field.name, field.type) for field in parts}
         loaded["matchers"] = {
@@ -36,13 +53,13 @@ def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
         }
         index = Index(**loaded, **_with_entities(directory, manifest, loaded["entities"]))
         return manifest, index, _part(directory, manifest, "models", Models)
-    except (OSError, ValueError, EOFError, RuntimeError) as error:
+    except PermissionError:
+        raise
+    # The last two come from numpy's parsing of a header.
+    except (OSError, ValueError, EOFError, RuntimeError, KeyError, SyntaxError, TokenError) as error:
         if Manifest.read(directory) != manifest:  # a build took effect meanwhile
             return open_index(directory)
-        raise StorageError(
-            f"The index in {directory} is damaged ({error}). Restore it from a copy, or build in a new "
-            f"folder and move {directory / 'results'} there."
-        ) from error
+        raise DamagedLinkerError(directory, str(error)) from error
 
 
 def _with_entities(directory: Path, manifest: Manifest, entities: Entities) -> dict[str, Any]:

@@ -2,19 +2,22 @@
 
 import hashlib
 import json
-import os
+import re
 import shutil
-from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from linker.building.manifest import MANIFEST, Manifest
+import numpy as np
+
+from linker.building.checksums import Care, damage_in, seal, sync
 from linker.index import storage
-from sparql.errors import DoserError, InputError
-from sparql.locks import locked
+from sparql.errors import InputError
+from sparql.room import no_room
 
 Stored = TypeVar("Stored")
+STAGE_FOLDER = re.compile(r"[a-z_]+-[0-9a-f]{16}(\.[a-z]+)?")
 
 
 class DownloadStoppedError(InputError):
@@ -36,16 +39,18 @@ class Stages:
         If it `resumes`, it is given the folder as an interruption left it.
         """
         folder = self._path(stage, inputs)
-        if not folder.exists():
+        if not self._is_made(folder):
             aside = folder.with_suffix(".partial")
+            self._clear_for(aside)
             if not resumes:
                 shutil.rmtree(aside, ignore_errors=True)
             aside.mkdir(parents=True, exist_ok=True)
             write(aside)
-            for path in aside.rglob("*"):
-                _sync(path)
+            _check_arrays(aside)
+            self._finish(aside)
+            discard(folder)
             aside.rename(folder)
-            _sync(folder.parent)
+            sync(folder.parent)
         self.folders[stage] = folder.name
         return folder
 
@@ -53,7 +58,7 @@ class Stages:
         return storage.load(kind, self.folder(stage, inputs, lambda folder: storage.save(make(), folder)))
 
     def has(self, stage: str, inputs: object) -> bool:
-        return self._path(stage, inputs).exists()
+        return self._is_made(self._path(stage, inputs))
 
     def made(self, stage: str) -> Path:
         """Return the folder of an earlier stage."""
@@ -67,60 +72,48 @@ class Stages:
         key = hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()[:16]
         return self.directory / "stages" / f"{stage.partition(':')[0]}-{key}"
 
+    def _is_made(self, folder: Path) -> bool:
+        return folder.exists()
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    def _clear_for(self, aside: Path) -> None:
+        """A pool keeps every variant of a stage."""
+
+    def _finish(self, aside: Path) -> None:
+        for path in aside.rglob("*"):
+            sync(path)
 
 
-@contextmanager
-def workplace(directory: Path) -> Iterator[tuple[Stages, Manifest]]:
-    """Yield the stages and the manifest so far. The caller writes the new manifest beside the stages.
+class LinkerStages(Stages):
+    """Those of a linker's own folder. They are sealed, and builds that are killed do not pile them up."""
 
-    A first build works in a hidden sibling, which becomes `directory` only once it is whole.
-    After an interruption the finished stages stay, for the next build to resume from.
-    """
-    exists = (directory / MANIFEST).exists()
-    if not exists and directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
-        raise InputError(
-            f"{directory} exists and is not a linker. Name a new folder first: doser build DIR SOURCE..."
-        )
-    directory = directory.resolve()
-    place = directory if exists else directory.with_name(f".{directory.name}.building")
-    (place / "stages").mkdir(parents=True, exist_ok=True)
-    with ExitStack() as held:
+    def __init__(self, directory: Path, in_use: Collection[str]) -> None:
+        super().__init__(directory)
+        self._in_use = set(in_use)
+
+    def _is_made(self, folder: Path) -> bool:
+        return damage_in(folder, Care.BUILDING) is None
+
+    def _clear_for(self, aside: Path) -> None:
+        for other in list(aside.parent.glob(f"{aside.name.partition('-')[0]}-*")):
+            if other != aside and other.name not in {*self._in_use, *self.folders.values()}:
+                discard(other)
+
+    def _finish(self, aside: Path) -> None:
+        seal(aside)
+
+
+def discard(folder: Path) -> None:
+    """It leaves its name first, so that neither a reader nor a later build takes a part for the whole."""
+    gone = folder.with_suffix(".gone")
+    shutil.rmtree(gone, ignore_errors=True)
+    with suppress(FileNotFoundError):
+        shutil.rmtree(folder.rename(gone), ignore_errors=True)
+
+
+def _check_arrays(folder: Path) -> None:
+    """numpy does not notice when a disk fills during the last bytes of a file."""
+    for path in folder.glob("*.npy"):
         try:
-            held.enter_context(locked(place / "stages", wait=False))
-        except BlockingIOError:
-            raise InputError(f"Another build of {directory} is running. Wait for it to end.") from None
-        stages, before = Stages(place), Manifest.read(place) if exists else Manifest()
-        try:
-            yield stages, before
-        except DoserError as error:
-            _keep_only(place, before.stages.values())
-            if not isinstance(error, DownloadStoppedError):
-                shutil.rmtree(stages.downloads if exists else place, ignore_errors=True)
-            raise
-        shutil.rmtree(stages.downloads, ignore_errors=True)
-        _keep_only(place, stages.folders.values())
-        if not exists:
-            _move_in(place, directory)
-
-
-def _move_in(place: Path, directory: Path) -> None:
-    """An empty folder is filled rather than replaced, because it may be a shell's working directory."""
-    if directory.exists():
-        for name in ("stages", MANIFEST):
-            (place / name).rename(directory / name)
-        place.rmdir()
-    else:
-        place.rename(directory)
-
-
-def _keep_only(directory: Path, folders: Collection[str]) -> None:
-    for folder in (directory / "stages").iterdir():
-        if folder.name not in folders:
-            shutil.rmtree(folder, ignore_errors=True)
+            storage.load(np.ndarray, folder, path.stem)
+        except (ValueError, EOFError):
+            raise no_room(path) from None

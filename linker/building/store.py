@@ -11,12 +11,13 @@ from typing import Any
 from pyoxigraph import NamedNode, Store
 
 from kb_store.cloning import clone_store, link_or_copy
+from kb_store.landing import written_whole
 from kb_store.layers import shipped_profiles
 from kb_store.loading import load_source, repeats
 from kb_store.progress import Progress
 from kb_store.sources import Filters, source_graph
 from linker.building.inputs import InputFile
-from linker.building.manifest import Manifest, write_whole
+from linker.building.manifest import Manifest
 from linker.building.stages import Stages
 from sparql.errors import InputError
 
@@ -73,7 +74,8 @@ def _inherit(earlier: Path, folder: Path, kept: Sequence[str]) -> dict[str, Any]
 
 def _note(folder: Path, skipped: dict[str, Any]) -> None:
     """A source that is noted here is loaded whole."""
-    write_whole(folder / _SKIPPED, json.dumps(skipped))
+    with written_whole(folder / _SKIPPED) as file:
+        file.write(json.dumps(skipped).encode())
 
 
 def _drop_leftovers(folder: Path) -> None:

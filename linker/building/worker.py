@@ -6,24 +6,18 @@ them itself, and any error is raised where it would have been.
 
 import json
 import pickle
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from kb_store.progress import Progress
-from linker.building.processes import cores, end_with_parent
+from sparql.children import cores, end_with_parent, start_child
 
 Job = Callable[[Progress], object]
 
 _REPORTS_PER_STEP = 50
 """So few fit into a pipe, which nobody reads until the build waits for the worker."""
-# Not a fork, which Oxigraph's threads do not survive, nor multiprocessing, which reruns the user's script.
-_START = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from linker.building.worker import work; work()"
-)
 
 
 @contextmanager
@@ -32,13 +26,11 @@ def ahead(job: Job, progress: Progress, *, is_long: bool) -> Iterator[None]:
     if not is_long or cores() < 2:
         yield
         return
-    pipe = subprocess.PIPE
-    command = [sys.executable, "-P", "-c", _START]
-    with subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as worker:
+    with start_child(__name__, bufsize=0, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as worker:
         assert worker.stdin and worker.stdout
         try:
             with suppress(BrokenPipeError):
-                worker.stdin.write(pickle.dumps(sys.path) + pickle.dumps(job))
+                worker.stdin.write(pickle.dumps(job))
             yield
             for line in worker.stdout:
                 progress(*json.loads(line))
@@ -47,8 +39,7 @@ def ahead(job: Job, progress: Progress, *, is_long: bool) -> Iterator[None]:
             worker.wait()
 
 
-def work() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build decides
+def _work() -> None:
     job, told = pickle.load(sys.stdin.buffer), set[tuple[str, int]]()
     end_with_parent()
 
@@ -58,3 +49,7 @@ def work() -> None:
             print(json.dumps([step, done, total]), flush=True)
 
     job(progress)
+
+
+if __name__ == "__main__":
+    _work()

@@ -6,7 +6,9 @@ from typing import Any
 
 import click
 
+from linker.cli.readable import printable
 from sparql.errors import DoserError
+from sparql.room import lacks_room, no_room
 
 _COMMANDS = (
     "demo",
@@ -21,6 +23,9 @@ _COMMANDS = (
     "delete",
     "enrich",
     "serve",
+    "backup",
+    "restore",
+    "check",
 )
 
 
@@ -38,12 +43,19 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except DoserError as error:
-            raise click.ClickException(str(error)) from error
+            raise _refusal(error) from error
         except BrokenPipeError:
             raise  # click ends quietly when the reader, such as `head`, has left
         except OSError as error:
+            if lacks_room(error):
+                raise _refusal(no_room(error.filename or "the output")) from error
             place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+            raise _refusal(f"{place}{error.strerror or error}.") from error
+
+
+def _refusal(message: object) -> click.ClickException:
+    """It may quote a file's name or a cell, which must not steer the terminal."""
+    return click.ClickException("\n".join(map(printable, str(message).split("\n"))))
 
 
 @click.group(

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import click
 from linker.cli.query import limit_options
 from linker.web.settings import MAX_BODY_MB, STOP_SECONDS, TOKEN_VARIABLE
 from sparql.limits import QueryLimits
+from sparql.room import room_for
 
 
 @click.command("serve")
@@ -37,7 +39,7 @@ from sparql.limits import QueryLimits
     "allowed_origins",
     metavar="ORIGIN",
     multiple=True,
-    help="Let this site's pages call the service, as pages on loopback may. May be repeated.",
+    help="Let this site's pages call the service. May be repeated.",
 )
 @click.option(
     "--public-url", metavar="URL", help="Behind a proxy: the address that callers use, with its path."
@@ -61,27 +63,43 @@ def command(
 ) -> None:
     """Serve the page, linking and SPARQL over HTTP.
 
+    The page is at /. Post text or NIF to /nif, query /sparql, and give OpenRefine /reconcile.
+
     Without DIR, serve the built-in sample, which forgets what it stored when it stops.
     """
+    from kb_store.scratch import scratch_folder
     from linker.web.exposure import Exposure
-    from linker.web.scratch import server_folder
+    from linker.web.scratch import FigureFiles
 
     token = os.environ.get(TOKEN_VARIABLE, "").strip() or None
     Exposure.of(token, host=host, **reach)  # refused before anything listens
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a stop during the start cleans up too
-    with server_folder() as scratch:
+    with scratch_folder() as scratch:
+        with room_for(scratch):
+            figures = FigureFiles(scratch, workers)
         from linker.api import Linker
         from linker.web.app import create_app
-        from linker.web.sample import build_sample
         from linker.web.server import Server, listen, url_of
+        from linker.web.trainer import build_sample
 
         with listen(host, port) as listener:
-            linker = Linker.open(directory or build_sample(scratch / "sample"))
-            greeting = f"Serving {directory or 'the built-in sample'} at {url_of(listener)} (Ctrl-C stops it)"
+            linker = Linker.open(directory or build_sample(scratch))
+            greeting = _greeting(directory, url_of(listener), has_token=bool(token))
             Server(
                 create_app(linker, limits=limits, max_body_mb=max_body, token=token, **reach),
                 listener,
+                figures,
                 workers=workers,
                 stop_seconds=limits.seconds + STOP_SECONDS,
                 on_ready=lambda: click.echo(greeting, err=True),
             ).run()
+
+
+def _greeting(directory: Path | None, url: str, *, has_token: bool) -> str:
+    lines = (
+        f"Serving {directory or 'the built-in sample'} at {url} (Ctrl-C stops it)",
+        f"NIF: {url}nif",
+        f"SPARQL: {url}sparql",
+        f"OpenRefine: {f'see {url}lookup-urls' if has_token else f'{url}reconcile'}",
+    )
+    return ("\n  " if sys.stderr.isatty() else "  ").join(lines)  # a log has one line for each event

@@ -5,8 +5,10 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
+from pathlib import Path
 from typing import Self
 
+from kb_store.journal_file import DamagedJournalError
 from linker.documents.model import Link
 from linker.documents.naming import digest
 from linker.stored.model import StoredText
@@ -36,9 +38,14 @@ class Correction:
 
     @classmethod
     def from_json(cls, content: str) -> Self:
-        fields = json.loads(content)
-        link = fields["link"] | {name: tuple(fields["link"][name]) for name in ("types", "twins")}
-        return cls(**fields | {"link": Link(**link), "cell": fields["cell"] and tuple(fields["cell"])})
+        try:
+            fields = json.loads(content)
+            link = fields["link"] | {name: tuple(fields["link"][name]) for name in ("types", "twins")}
+            return cls(**fields | {"link": Link(**link), "cell": fields["cell"] and tuple(fields["cell"])})
+        except (ValueError, KeyError, TypeError) as error:
+            raise DamagedJournalError(
+                Path("DIR/results/journal.sqlite"), "a correction is garbled"
+            ) from error
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -1,12 +1,14 @@
 """The corrections as a build takes them."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from kb_store.journal import Journal
 from kb_store.versions import Recorded
 from linker.building.corrections import NO_CORRECTIONS, Corrected, Corrections
 from linker.documents.naming import digest
-from linker.stored.corrections import Cell, Correction, by_cell
+from linker.stored.corrections import Cell, Correction, by_cell, placed
+from linker.stored.editions import series_of
 from linker.stored.overlay import corrected_triples
 from linker.stored.reading import columns_in, is_table, texts_in
 
@@ -15,7 +17,7 @@ _ROWS_OF_CONTEXT = 200
 
 def census(journal: Journal) -> tuple[int, str]:
     """Return the number of corrections and their digest."""
-    contents = list(journal.all_corrections()) if journal.path.exists() else []
+    contents = list(journal.all_corrections()) if journal.is_begun() else []
     return len(contents), digest("\n".join(contents).encode()) if contents else ""
 
 
@@ -24,30 +26,38 @@ def corrections_in(journal: Journal) -> Corrections:
     count, of_all = census(journal)
     if not count:
         return NO_CORRECTIONS
-    documents = []
+    documents: list[Corrected] = []
+    counted_in: dict[tuple[str, Correction], str] = {}
     for recorded in journal.corrected():
         corrections = by_cell(recorded.corrections)
-        if is_table(recorded.version):
-            documents.append(_table(recorded, corrections, journal))
-        else:
+        if series := series_of(whole := recorded.version.whole):
+            # The editions of a file each have a copy of a correction, which counts once.
+            for made in corrections.values():
+                for number, each in list(made.items()):
+                    if counted_in.setdefault((series, replace(each, cell=None)), whole) != whole:
+                        del made[number]
+        if not is_table(recorded.version):
             documents += _text(recorded, corrections.get(None, {}))
+        elif any(corrections.values()):
+            documents.append(_table(recorded, corrections, journal))
     return Corrections(of_all, documents)
 
 
 def _text(recorded: Recorded, corrections: Mapping[int, Correction]) -> Iterator[Corrected]:
-    """A correction counts once, in the text that it was made in, though later texts inherit it.
+    """A correction counts once, in the text that it was made in, though later texts of its key inherit it.
 
     One that a later text did not inherit gives way to what the user says of the same name there.
     """
-    last_texts = {each.link.surface: each.text_digest for each in corrections.values()}
-    for stored in texts_in(recorded.version, corrected_triples(recorded)):
-        own = (each for each in corrections.values() if each.text_digest == recorded.version.text_digest)
-        said = {
-            (each.link.start, each.link.end): (each.link.entity, each.rejected)
-            for each in own
-            if last_texts[each.link.surface] == each.text_digest
+    if not series_of(recorded.version.key):
+        last_texts = {each.link.surface: each.text_digest for each in corrections.values()}
+        corrections = {
+            number: each
+            for number, each in corrections.items()
+            if each.text_digest == recorded.version.text_digest == last_texts[each.link.surface]
         }
-        if said:
+    for stored in texts_in(recorded.version, corrected_triples(recorded)):
+        links = placed(corrections, stored.text).items()
+        if said := {(link.start, link.end): (link.entity, corrections[n].rejected) for n, link in links}:
             yield Corrected(said, stored.text, [(link.start, link.end) for link in stored.links])
 
 
@@ -55,7 +65,7 @@ def _table(
     part: Recorded, corrections: Mapping[Cell, Mapping[int, Correction]], journal: Journal
 ) -> Corrected:
     """A corrected cell counts even if its column was not linked when the table was last stored."""
-    latest = {cell: made[max(made)] for cell, made in corrections.items() if cell}
+    latest = {cell: made[max(made)] for cell, made in corrections.items() if cell and made}
     cells = {text.cell: text.text for text in texts_in(part.version, part.version.own_triples) if text.cell}
     cells |= {cell: each.link.surface for cell, each in latest.items()}
     all_rows, columns = (sorted(set(numbers)) for numbers in zip(*cells, strict=True))

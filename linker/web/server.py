@@ -11,11 +11,11 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
-from gunicorn.workers.gthread import ThreadWorker
-from prometheus_client.multiprocess import mark_process_dead
 
+from linker.web.connections import PatientWorker
 from linker.web.logs import log_to_standard_error
 from linker.web.monitoring import MonitoredFlask
+from linker.web.scratch import FigureFiles
 from linker.web.settings import THREADS_PER_WORKER
 from sparql.errors import InputError
 
@@ -45,12 +45,13 @@ class Server(BaseApplication):  # type: ignore[misc]
         self,
         app: MonitoredFlask,
         listener: socket.socket,
+        figures: FigureFiles,
         *,
         workers: int,
         stop_seconds: float,
         on_ready: Callable[[], None],
     ) -> None:
-        self._app = app
+        self._app, self._figures = app, figures
         self._settings = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
@@ -61,7 +62,9 @@ class Server(BaseApplication):  # type: ignore[misc]
             "logger_class": _Logger,
             "loglevel": "warning",
             "forwarded_allow_ips": "",  # by default, gunicorn believes any caller on loopback
-            "child_exit": lambda _arbiter, worker: self._note_exit(worker.pid),
+            "pre_fork": figures.assign_seat,
+            "post_fork": figures.take_seat,
+            "child_exit": lambda _arbiter, worker: self._note_exit(worker),
             "control_socket_disable": True,
             "when_ready": lambda _arbiter: on_ready(),
         }
@@ -78,8 +81,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         log_to_standard_error()
         _Arbiter(self).run()
 
-    def _note_exit(self, worker: int) -> None:
-        mark_process_dead(worker)  # type: ignore[no-untyped-call]
+    def _note_exit(self, worker: Any) -> None:
+        self._figures.vacate_seat(worker)
         self._app.metrics.worker_exits.inc()
 
 
@@ -97,12 +100,21 @@ class _Arbiter(Arbiter):  # type: ignore[misc]
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
-class _Worker(ThreadWorker):  # type: ignore[misc]
+class _Worker(PatientWorker):
     def init_signals(self) -> None:
         super().init_signals()
         # A terminal sends Ctrl-C to every process. The queries' processes inherit this setting.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+
+    def is_parent_alive(self) -> bool:
+        """An orphan finishes its requests, but takes no more, and frees the port for the next server."""
+        if not (is_alive := bool(super().is_parent_alive())):
+            self.alive = False
+            self.set_accept_enabled(False)
+            for listener in self.sockets:
+                listener.close()
+        return is_alive
 
 
 class _Logger(Logger):  # type: ignore[misc]

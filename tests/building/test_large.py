@@ -64,7 +64,7 @@ def test_a_worker_started_from_a_thread_makes_the_same_linker_and_tells_of_it(
 
 
 def test_the_build_does_the_job_of_a_worker_that_dies(build, eager_worker, monkeypatch):
-    monkeypatch.setattr(worker, "_START", "raise SystemExit(1)")
+    monkeypatch.setattr(worker, "__name__", "no_such_module")
 
     assert len(build(GROUPS).index.vectors) == 30
 

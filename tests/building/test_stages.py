@@ -96,7 +96,7 @@ def test_two_builds_give_the_same_vectors(tmp_path, turtle):
 def test_a_newer_or_damaged_linker_says_what_to_do(build):
     directory = build(KB).directory
     next(directory.glob("stages/entities-*/index.popularity.npy")).unlink()
-    with pytest.raises(DoserError, match=r"damaged.*Restore"):
+    with pytest.raises(DoserError, match=r"damaged.*doser build"):
         Linker.open(directory)
 
     (directory / "manifest.json").write_text(json.dumps({"format": 999}))

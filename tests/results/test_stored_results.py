@@ -29,7 +29,7 @@ LINKS = (
 
 
 def results_in(folder, kb):
-    return stored.StoredResults(folder, kb, resolve=lambda link: link)
+    return stored.StoredResults(folder, lambda: kb, resolve=lambda link: link)
 
 
 def make_kb(folder, ulm="Ulm"):
@@ -198,7 +198,7 @@ def test_a_damaged_view_is_remade(results, folder, pattern, more):
     results.add(more)
 
     assert len(links(results)) == 1 + len(more)
-    assert len(list((folder / "view").iterdir())) == 1
+    assert len(list((folder / "view").iterdir())) == 2  # the KB alone, and the newest
 
 
 def test_the_view_follows_a_journal_restored_from_a_backup(results, folder, tmp_path):

@@ -12,7 +12,7 @@ from pynif import NIFCollection
 from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, URLENCODED, SPARQLWrapper
 
 from linker import Linker
-from linker.web.settings import THREADS_PER_WORKER
+from linker.web.settings import MAX_PENDING_QUERIES
 
 KB = "http://example.org/kb/"
 DOCS = Path(__file__).parents[2] / "docs"
@@ -146,8 +146,8 @@ def test_the_token_and_the_time_limit_come_from_the_command(serve, linker):
 
 def test_slow_queries_leave_threads_for_linking(serve, linker):
     server = serve(linker.directory, "--workers", "1", "--query-concurrency", "1", "--query-timeout", "600")
-    with ThreadPoolExecutor(THREADS_PER_WORKER) as pool:
-        queries = [pool.submit(server.query, ENDLESS) for _ in range(THREADS_PER_WORKER)]
+    with ThreadPoolExecutor(MAX_PENDING_QUERIES + 8) as pool:
+        queries = [pool.submit(server.query, ENDLESS) for _ in range(MAX_PENDING_QUERIES + 8)]
         try:
             assert next(as_completed(queries)).result().status == 503
             assert server.post_text("Waco.", "http://example.org/busy#").status == 200

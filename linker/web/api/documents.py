@@ -9,6 +9,7 @@ from flask import Response, send_file
 
 from linker.api import Linker
 from linker.stored import StoredResults
+from linker.web import trainer
 from linker.web.api import replies, training
 from linker.web.api.operations import Operations
 from linker.web.api.shapes import stored as shapes
@@ -73,19 +74,19 @@ def add_review(operations: Operations, current_linker: Callable[[], Linker]) -> 
         linker.results.correct(
             asked.key, asked.entity, span=span, cell=cell, surface=asked.text, repeats=asked.repeats
         )
-        return replies.stored(linker.results.get(asked.key), linker)
+        return replies.stored(linker.results.get(asked.key, cell if asked.brief else None), linker)
 
     @operations.route("DELETE", "/correction")
     def undo_correction(asked: shapes.Place) -> Results:
         """Undo a correction."""
         linker, (span, cell) = current_linker(), _place(asked)
         linker.results.undo_correction(asked.key, span=span, cell=cell, repeats=asked.repeats)
-        return replies.stored(linker.results.get(asked.key), linker)
+        return replies.stored(linker.results.get(asked.key, cell if asked.brief else None), linker)
 
     @operations.route("POST", "/training")
     def train() -> shapes.Training:
         """Start to learn from the corrections, unless that is under way."""
-        training.start(current_linker().directory)
+        trainer.start(current_linker().directory)
         return training.state(current_linker)
 
     @operations.route("GET", "/training")

@@ -1,0 +1,53 @@
+"""Making a correction, and undoing one."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from kb_store.journal import Journal
+from linker.documents.model import Link
+from linker.stored.corrections import Pair
+from linker.stored.documents import parts_of
+from linker.stored.places import Place
+from sparql.errors import InputError, NotFoundError
+
+Resolve = Callable[[Link], Link | None]
+"""Adds what the KB knows of a link's entity, or returns None if the KB lacks it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Amendment:
+    journal: Journal
+    key: str
+    span: Pair | None
+    cell: Pair | None
+    repeats: bool
+
+    def make(self, entity: str | None, surface: str | None, resolve: Resolve) -> None:
+        place, key, at = self._place(), self.key, self.span or self.cell
+        nil = place.nil
+        if surface not in (None, nil.surface):
+            raise InputError(f"{key} has changed: {surface!r} is not at {at}. Read it again.")
+        if not any(map(str.isalnum, nil.surface)) and entity is not None:
+            raise InputError(f"{key} has no word at {at}, only {nil.surface!r}. Give a name's span.")
+        link = nil if entity is None else resolve(replace(nil, entity=entity, confidence=1.0))
+        if link is None:
+            raise InputError(f"The KB has no entity {entity!r}. Give the IRI of one that it has, or NIL.")
+        places = place.with_repeats() if self.repeats else [place]
+        withdrawn = [number for each in places for number in each.displaced_corrections()]
+        made = [correction.to_json() for each in places for correction in each.corrections_to(link)]
+        self.journal.amend(place.part.version.key, withdrawn, made)
+
+    def undo(self) -> None:
+        place = self._place()
+        places = place.with_repeats() if self.repeats else [place]
+        withdrawn = [number for each in places for number in each.corrections_on(each.spans)]
+        if not (withdrawn := withdrawn or place.stranded_corrections()):
+            raise NotFoundError(
+                f"{self.key} has no correction at {self.span or self.cell}, so there is none to undo."
+            )
+        self.journal.amend(place.part.version.key, withdrawn, [])
+
+    def _place(self) -> Place:
+        with closing(parts_of(self.journal, self.key)) as parts:
+            return Place.find(parts, self.span, self.cell)
