@@ -88,9 +88,9 @@ def ask(
 
 
 @contextmanager
-def served(linker: Path) -> Iterator[Served]:
+def served(linker: Path, *options: str) -> Iterator[Served]:
     with tempfile.NamedTemporaryFile() as log:
-        server = subprocess.Popen([DOSER, "serve", linker, "--port", "0"], stderr=log)
+        server = subprocess.Popen([DOSER, "serve", linker, "--port", "0", *options], stderr=log)
         try:
             while not (found := re.search(r"127\.0\.0\.1:(\d+)/", Path(log.name).read_text())):
                 assert server.poll() is None, Path(log.name).read_text()

@@ -3,7 +3,7 @@
 import reprlib
 
 from linker.documents.model import Document
-from sparql.errors import InputError
+from sparql.errors import TooLargeError
 
 MAX_TEXT_LENGTH = 20_000_000
 MAX_MENTIONS = 500_000
@@ -16,10 +16,6 @@ MAX_NAMED = 100 * MAX_MENTIONS
 """The length of that name times the number of mentions."""
 _LONGEST_RANKING = 100
 """Hardly a mention has more candidates, whatever `top` allows."""
-
-
-class TooLargeError(InputError):
-    """An input is past a stated limit of size."""
 
 
 def check_limit(count: int, limit: int, what: str, units: str, mend: str) -> None:

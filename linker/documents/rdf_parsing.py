@@ -10,11 +10,10 @@ from kb_store.nesting import check_turtle
 from kb_store.rdf_xml import check_xml, failing_line
 from linker.documents import guards
 from linker.documents.descriptions import Descriptions, from_ntriples, from_triples, triples_of
-from linker.documents.limits import TooLargeError
 from linker.documents.naming import DOCUMENT_NAMESPACE, digest
 from linker.documents.nif_origin import Node, Term
 from linker.documents.rdf_expanding import TooCostlyError, expanded
-from sparql.errors import InputError
+from sparql.errors import InputError, TooLargeError
 
 
 def parse_triples(text: str, syntax: RdfFormat, name: str) -> Descriptions:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from linker.documents.limits import TooLargeError
+from sparql.errors import TooLargeError
 
 MOST_SECONDS = 30
 """Of CPU time, so that a busy server refuses nothing that an idle one answers."""

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from linker.documents.limits import TooLargeError
-from sparql.errors import InputError
+from kb_store.nesting import check_json
+from sparql.errors import InputError, TooLargeError
 
 MOST_QUERIES = 200
 MOST_IDS = 1000
@@ -78,6 +78,7 @@ class Extension(Struct, frozen=True):
 
 def read_queries(text: str) -> dict[str, Query]:
     example = '{"q0": {"query": "Paris"}}'
+    check_json(text, "The field `queries`")
     batch = _read(text, dict[str, msgspec.Raw], "The field `queries`", example)
     _at_most(MOST_QUERIES, batch, "The batch", "queries")
     queries = {key: _read(raw, Query, f"Query {key!r}", '{"query": "Paris"}') for key, raw in batch.items()}
@@ -92,6 +93,7 @@ def read_queries(text: str) -> dict[str, Query]:
 
 
 def read_extension(text: str) -> Extension:
+    check_json(text, "The field `extend`")
     extension = _read(text, Extension, "The field `extend`", '{"ids": [IRI], "properties": [{"id": IRI}]}')
     _at_most(MOST_IDS, extension.ids, "The field `extend`", "ids")
     _at_most(MOST_PROPERTIES, extension.properties, "The field `extend`", "properties")
@@ -101,7 +103,7 @@ def read_extension(text: str) -> Extension:
 def _read(text: str | msgspec.Raw, kind: type[_Message], place: str, example: str) -> _Message:
     try:
         return msgspec.json.decode(text, type=kind)
-    except (msgspec.DecodeError, RecursionError) as error:
+    except msgspec.DecodeError as error:
         raise InputError(f"{place} cannot be read: {error}. Send JSON such as {example}.") from None
 
 

@@ -13,7 +13,7 @@ from linker.methods.auto.naming import Naming
 from linker.methods.auto.slate import Slate
 from linker.methods.learning.features import probabilities
 from linker.methods.tables.names import by_name, name_conflicts
-from linker.methods.tables.rows import Cells, by_words, row_passages
+from linker.methods.tables.rows import Cells, RowWords, row_passages
 from linker.methods.tables.values import CellRewriter, passage_of
 from linker.reconciliation.agreement import Comparison
 from linker.reconciliation.clues import Clue
@@ -101,7 +101,7 @@ class Scoring:
             np.maximum(setback, usual * (stated + loose == 0), out=setback)
         texts = row_passages([[text for clue in given for text in clue.texts] for given in clues])
         cells = Cells(slate, slate.forms, np.arange(len(slate.entities)))
-        words = by_words(cells, np.arange(size), texts, self._index)
+        words = RowWords(texts, self._index).log_odds(cells, np.arange(size))
         # No property makes Paul Brown into Peter Brown, or Springfield into Springfield Heights.
         closeness = slate.columns["similarity"].clip(0, 1) ** 3 * (1 - name_conflicts(slate))
         is_related = np.minimum(stated + loose, 1)

@@ -5,11 +5,12 @@ from itertools import islice
 
 from linker.api import Linker, LinkOptions
 from linker.documents import limits
-from linker.documents.limits import TooLargeError, check_limit
+from linker.documents.limits import check_limit
 from linker.documents.model import Document, LinkedDocument
 from linker.documents.naming import escape
 from linker.documents.tables.limits import cells_in, characters_in, check_table
 from linker.documents.tables.model import LinkedTable, Table
+from sparql.errors import TooLargeError
 
 MAX_DOCUMENTS = 100_000
 MAX_TABLES = 1000

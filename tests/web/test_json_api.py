@@ -69,7 +69,10 @@ def test_a_table_is_linked_stored_and_corrected(client):
     assert entities(table["cells"]) == ["Berlin", "Paris", "Madrid"]
 
     correction = {"key": table["key"], "row": 2, "column": 0, "entity": KB + "Paris_Texas"}
-    assert client.put("/api/correction", json=correction).status_code == 200
+    (whole,) = client.put("/api/correction", json=correction).json["tables"]
+    (brief,) = client.put("/api/correction", json=correction | {"brief": True}).json["tables"]
+    assert len(whole["cells"]) > 1
+    assert brief["cells"] == [cell for cell in whole["cells"] if cell["corrected"]] != []
 
     (read,) = client.get("/api/document", query_string={"key": table["key"], "explain": "true"}).json[
         "tables"

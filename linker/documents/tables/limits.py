@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from linker.documents.limits import TooLargeError, check_limit, check_name
+from linker.documents.limits import check_limit, check_name
 from linker.documents.tables.model import Table
+from sparql.errors import TooLargeError
 
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 16_384

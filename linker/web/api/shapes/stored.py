@@ -60,9 +60,11 @@ class Place(OneDocument):
     """In a text, give `start` and `end`. In a table, give `row` and `column`.
 
     With `repeats`, it is also wherever the document has the same name with the same link.
+    With `brief`, the reply has only this one of a table's cells.
     """
 
     repeats: bool = False
+    brief: bool = False
     start: Offset | None = None
     end: Offset | None = None
     row: Position | None = None

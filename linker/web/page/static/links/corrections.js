@@ -9,9 +9,12 @@ export const itemsOf = ({ documents, tables }) => [...documents, ...tables];
 
 export const findLink = (item, place) => linksOf(item).find((link) => idOf(link) === idOf(place));
 
-/** Resolves to the stored document or table as it is now. An undefined `entity` undoes the correction. */
-export async function correct(key, link, { entity, times }) {
-  const place = { key, ...placeOf(link), repeats: times > 1 };
+/**
+ * Resolves to the stored document or table as it is now; if `brief`, to a table with only this cell.
+ * An undefined `entity` undoes the correction.
+ */
+export async function correct(key, link, { entity, times }, brief) {
+  const place = { key, ...placeOf(link), repeats: times > 1, brief };
   const results = await (entity === undefined
     ? remove("correction", place)
     : put("correction", { ...place, entity, text: link.text }));
@@ -36,5 +39,7 @@ export function timesIn(item, { text, entity, corrected }) {
 export function withLinksOf(corrected, item) {
   const rankings = new Map(linksOf(item).map((link) => [idOf(link), link.ranking]));
   const links = linksOf(corrected).map((link) => ({ ...link, ranking: rankings.get(idOf(link)) }));
-  return { ...item, [item.mentions ? "mentions" : "cells"]: links };
+  if (item.mentions) return { ...item, mentions: links };
+  const changed = new Map(links.map((link) => [idOf(link), link]));
+  return { ...item, cells: item.cells.map((cell) => changed.get(idOf(cell)) ?? cell) };
 }

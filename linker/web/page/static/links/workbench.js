@@ -136,7 +136,8 @@ export function workbench() {
     saving("Saving", async () => {
       const stored = list[index].key ? "" : await storeAll(list);
       drawToolbar();
-      list[index] = withLinksOf(await correct(list[index].key, link, decision), list[index]);
+      const corrected = await correct(list[index].key, link, decision, !(decision.times > 1));
+      list[index] = withLinksOf(corrected, list[index]);
       refresh();
       tell(`${stored} ${outcome(link, findLink(list[index], link), decision)}`.trim());
     });

@@ -81,7 +81,7 @@ export function reviewView() {
     const doubt = selected;
     saving("Saving", async () => {
       const place = { ...placeIn(doubt), text: doubt.link.text };
-      const link = findLink(await correct(doubt.key, place, decision), place);
+      const link = findLink(await correct(doubt.key, place, decision, true), place);
       tell(outcome(doubt.link, link, decision));
       doubt.times = decision.times;
       doubt.link = { ...link, ranking: doubt.link.ranking };
