@@ -13,6 +13,10 @@ class NotFoundError(InputError):
     """Nothing is known by the name that was given."""
 
 
+class TooLargeError(InputError):
+    """An input is past a stated limit of size."""
+
+
 class QueryError(InputError):
     """A query is not valid SPARQL, or asks for something that is refused."""
 
@@ -35,3 +39,11 @@ class StorageError(DoserError):
 
 class DamagedStoreError(StorageError):
     """Oxigraph cannot read a store's files."""
+
+
+def is_damage(error: OSError | RuntimeError) -> bool:
+    """Whether Oxigraph found a store's files wrong or missing. It tells that only in words."""
+    words = str(error).lower()
+    return words.startswith(("corruption", "not able to find the string")) or (
+        isinstance(error, OSError) and "no such file" in words
+    )

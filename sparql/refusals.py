@@ -3,9 +3,26 @@
 from flask import Blueprint, Flask, Response
 from werkzeug.exceptions import HTTPException
 
-from sparql.errors import BusyError, DoserError, InputError, NotFoundError, QueryFormatError, QueryLimitError
+from sparql.errors import (
+    BusyError,
+    DoserError,
+    InputError,
+    NotFoundError,
+    QueryFormatError,
+    QueryLimitError,
+    TooLargeError,
+)
+from sparql.room import NoRoomError
 
-STATUSES = {QueryFormatError: 406, NotFoundError: 404, InputError: 400, QueryLimitError: 422, BusyError: 503}
+STATUSES = {
+    QueryFormatError: 406,
+    NotFoundError: 404,
+    TooLargeError: 413,
+    InputError: 400,
+    QueryLimitError: 422,
+    BusyError: 503,
+    NoRoomError: 507,
+}
 
 
 def refuse_in_plain_text(routes: Flask | Blueprint) -> None:

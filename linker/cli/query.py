@@ -12,12 +12,16 @@ from linker.cli.output import STANDARD_INPUT, opened_output
 from linker.cli.progress import shown_progress
 from sparql.answer import Answer
 from sparql.formats import GRAPH_FORMAT_ALIASES, GRAPH_FORMATS, TABLE_FORMATS
-from sparql.limits import DEFAULT_LIMITS, QueryLimits
+from sparql.limits import DEFAULT_LIMITS, MEGABYTE, QueryLimits
+from sparql.spreadsheets import inert_csv
 
 LIMIT_OPTIONS = (
     ("--query-timeout", "seconds", float, "SECONDS", "How long a query may run."),
     ("--query-memory", "memory_mb", int, "MB", "How much memory a query may take."),
     ("--query-output", "output_mb", float, "MB", "The largest answer."),
+    ("--query-rows", "rows", int, "N", "The most rows, or triples, of an answer."),
+    ("--query-length", "length_mb", float, "MB", "The longest query."),
+    ("--query-nesting", "nesting", int, "N", "How deeply a query may nest brackets."),
     ("--query-concurrency", "concurrency", int, "N", "How many queries run at once."),
 )
 
@@ -54,14 +58,23 @@ def command(
 ) -> None:
     """Query the KB and the stored results with SPARQL.
 
-    Give - for SPARQL to read the query from standard input.
+    Give - for SPARQL to read the query from standard input. This one lists the stored documents with the
+    labels of their entities:
+
+    \b
+        doser query DIR 'SELECT DISTINCT ?document ?label {
+          ?mention nif:referenceContext ?document ; itsrdf:taIdentRef ?entity .
+          ?entity rdfs:label|skos:prefLabel ?label }'
     """
     from linker.api import Linker
+    from linker.documents.decoding import decode
 
     results = Linker.open(directory).results
     inputs = [STANDARD_INPUT] if text == "-" else []
     if inputs:
-        text = sys.stdin.buffer.read().decode(errors="surrogateescape")
+        given = sys.stdin.buffer.read(int(limits.length_mb * MEGABYTE) + 1)
+        limits.check_length(len(given))
+        text = decode(given, "The query")
     with opened_output(output, directory, inputs) as out:
         as_table = answer_format == "table" or (answer_format is None and out.isatty())
         with shown_progress(quiet_start=True) as progress:
@@ -69,7 +82,10 @@ def command(
                 text, format=None if as_table else answer_format, limits=limits, progress=progress
             )
         body = _readable(answer) if as_table else answer.body
+        if answer.format == "csv":
+            body = inert_csv(body)
         out.write(body if body.endswith(b"\n") else body + b"\n")
+        out.flush()  # a full disk is then reported as any other fault is
 
 
 def _readable(answer: Answer) -> bytes:

@@ -1,6 +1,10 @@
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import psutil
 import pytest
 from rdflib import Literal, URIRef
 
@@ -68,6 +72,8 @@ def test_from_narrows_the_dataset(store, query, names):
         "SELECT * FROM :places { ?s ?p ?o FILTER EXISTS { service <URL> { ?a ?b ?c } } }",
         "PREFIX : <URL> PREFIX truesezvice: <a:> ASK { ?s ?p trueservice:x { ?a ?b ?c } }",
         "LOAD <URL>",
+        "ASK FROM :a FROM :b { SERVICE <URL> { ?s ?p ?o } }",
+        "SELECT (1<'>'AS?a) ('FROM' AS ?b) FROM :a FROM :b { SERVICE <URL> { ?s ?p ?o } }",
     ],
 )
 def test_no_query_reaches_the_network(store, listener, query):
@@ -77,6 +83,17 @@ def test_no_query_reaches_the_network(store, listener, query):
 
 def test_from_fetches_nothing(store, listener):
     assert ask(store, f"ASK FROM <{listener}> {{ ?s ?p ?o }}", seconds=5).boolean() is False
+
+
+def test_no_query_reads_a_file(store, tmp_path):
+    (file := tmp_path / "own.nt").write_text("<a:s> <a:p> <a:o> .")
+
+    for query in ["ASK FROM <F> {?s ?p ?o}", "ASK FROM NAMED <F> { GRAPH ?g {?s ?p ?o} }"]:
+        assert ask(store, query.replace("<F>", f"<{file.as_uri()}>")).boolean() is False
+    assert not ask(store, f"DESCRIBE <{file.as_uri()}>").graph()
+    for query in ["ASK { SERVICE <F> {?s ?p ?o} }", "LOAD <F>"]:
+        with pytest.raises(QueryError, match="refused"):
+            ask(store, query.replace("<F>", f"<{file.as_uri()}>"))
 
 
 def test_the_word_service_may_be_part_of_a_name_or_a_text(store):
@@ -97,9 +114,16 @@ def test_the_word_service_may_be_part_of_a_name_or_a_text(store):
         (f"SELECT * {{ {ENDLESS_ROWS} }} ORDER BY ?o1", {"memory_mb": 300}, "memory limit of 300 MB"),
         (f"SELECT * {{ {ENDLESS_ROWS} }}", {"output_mb": 0.1}, "output limit of 0.1 MB"),
         (f"CONSTRUCT {{ [] :p ?o1 }} {{ {ENDLESS_ROWS} }}", {"output_mb": 0.1}, "output limit"),
-        ("ASK " + "{" * 50_000 + "}" * 50_000, {}, "crashed"),
+        (f"SELECT * {{ {ENDLESS_ROWS} }}", {"rows": 1000}, "1,000.*--query-rows"),
+        (f"CONSTRUCT {{ [] :p ?o1 }} {{ {ENDLESS_ROWS} }}", {"rows": 1000}, "--query-rows"),
+        ("ASK {} #" + "é" * (5 << 20), {}, "8 MB.*--query-length"),
+        ("ASK " + "{" * 10_000 + "}" * 10_000, {}, "200.*--query-nesting"),
+        ("ASK { FILTER " + "(" * 10_000 + "1" + ")" * 10_000 + "}", {}, "--query-nesting"),
+        ("ASK { ?s ?p " + "<<( ?s ?p " * 10_000 + "1" + " )>>" * 10_000 + "}", {}, "--query-nesting"),
+        ("ASK " + "{" * 50_000 + "}" * 50_000, {"nesting": 50_000}, "crashed"),
+        ("ASK { FILTER (" + "1+" * 100_000 + "1) }", {}, "crashed"),
     ],
-    ids=["time", "memory", "rows", "triples", "nesting"],
+    ids=lambda value: str(value)[:30],
 )
 def test_a_query_beyond_a_limit_fails_and_says_which(store, query, limits, message):
     with pytest.raises(QueryLimitError, match=message):
@@ -109,7 +133,11 @@ def test_a_query_beyond_a_limit_fails_and_says_which(store, query, limits, messa
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("SELECT * {\n ?s ?p }", "not valid SPARQL: error at 2:"),
+        ("SELECT * {\n ?s ?p }", "not valid SPARQL: line 2, column 9, .* '\\?s \\?p }'.$"),
+        ("PREFIX a: <a:> ASK { a:s :p 'b:c' . ?s obo:x ?o }", "^The prefix obo: is not declared"),
+        ("SELECT * { ?s ?p ?o } GROUP BY ?s", r"\. SELECT \* is not authorized with GROUP BY.$"),
+        ("SELECT * FROM :a FROM :b { ?s }", "not valid SPARQL"),
+        ("SELECT * FROM :a FROM:b {}", "cannot be told apart"),
         ("SELECT ?service {", "^The query is not valid SPARQL"),
         ("INSERT DATA { :a :b :c }", "Updates are refused"),
         ("SELECT (:unknown(1) AS ?x) {}", "cannot be evaluated"),
@@ -119,6 +147,59 @@ def test_a_query_beyond_a_limit_fails_and_says_which(store, query, limits, messa
 def test_a_bad_query_is_explained(store, query, message):
     with pytest.raises(QueryError, match=message):
         ask(store, query)
+
+
+@pytest.mark.parametrize("format", ["json", "xml", "csv", "tsv"])
+def test_only_rows_count_as_rows_whatever_they_hold(store, format):
+    query = r"""SELECT ?a { VALUES ?a { UNDEF UNDEF '\n\"},{\r\n<result>\\' '},{' } }"""
+
+    assert ask(store, query, format, rows=4).form == "select"
+    with pytest.raises(QueryLimitError, match="--query-rows"):
+        ask(store, query, format, rows=3)
+
+
+def test_brackets_in_a_text_or_side_by_side_are_no_nesting(store):
+    query = f"""\ufeffASK {{ {"{} " * 9} FILTER ('(((' != \"\"\"[[["[\"\"\" && 1 < 2) }} # ((("""
+
+    assert ask(store, query, nesting=2).boolean()
+    with pytest.raises(QueryLimitError, match="--query-nesting"):
+        ask(store, query, nesting=1)
+
+
+def test_a_killed_query_gives_no_answer_and_may_be_sent_again(store):
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(ask, store, f"SELECT (COUNT(*) AS ?n) {{ {ENDLESS_ROWS} }}")
+        query_process_of(psutil.Process()).kill()
+
+        with pytest.raises(BusyError, match="killed"):
+            running.result()
+
+
+def test_a_query_ends_with_its_caller(store):
+    script = (
+        "import sys; from pathlib import Path; from sparql.runner import Query, run_query\n"
+        "run_query(Path(sys.argv[1]), Query(sys.argv[2]))"
+    )
+    query = f"SELECT (COUNT(*) AS ?n) {{ {ENDLESS_ROWS} }}"
+    with psutil.Popen([sys.executable, "-c", script, store, query]) as caller:
+        child = query_process_of(caller)
+        caller.kill()
+
+    with suppress(psutil.NoSuchProcess):
+        deadline = time.monotonic() + 20
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+
+def query_process_of(parent):
+    """Wait until it is at work."""
+    while True:
+        for child in parent.children():
+            with suppress(psutil.Error):
+                if "sparql.child" in child.cmdline() and child.num_threads() > 1:
+                    return child
+        time.sleep(0.02)
 
 
 def test_a_format_must_suit_the_form_of_the_query(store):

@@ -1,0 +1,31 @@
+"""Keep a spreadsheet from taking a text for a formula."""
+
+import re
+
+FORMULA = re.compile(r"(?![+-][\d.,]*%?\Z)\s*[=+@-]")
+"""What a spreadsheet would compute, which a signed number is not."""
+
+_TSV_SUSPECT = re.compile(rb'(?<=[\t\n])"( *[=+@-](?:[^"\\]++|\\.)*+)"')
+_CSV_FIELD = re.compile(r'"((?:[^"]++|"")*+)"|([^",\r\n]++)')
+
+
+def inert_tsv(body: bytes) -> bytes:
+    """Put such literals in single quotes. A spreadsheet keeps those, and to SPARQL the term is the same."""
+
+    def requoted(found: re.Match[bytes]) -> bytes:
+        if not FORMULA.match(found[1].decode()):
+            return found[0]
+        return b"'%b'" % found[1].replace(b'\\"', b'"').replace(b"'", b"\\'")
+
+    return _TSV_SUSPECT.sub(requoted, body)
+
+
+def inert_csv(body: bytes) -> bytes:
+    """Put an apostrophe before such fields. That changes them: CSV has no second spelling of a text."""
+
+    def marked(found: re.Match[str]) -> str:
+        if not FORMULA.match(found[1] or found[2] or ""):
+            return found[0]
+        return f"'{found[2]}" if found[2] else f'"\'{found[1]}"'
+
+    return _CSV_FIELD.sub(marked, body.decode()).encode()
