@@ -1,24 +1,27 @@
 """The KB and the stored documents together, as a series of Oxigraph snapshots.
 
 Oxigraph cannot be read beside a writer, so a snapshot never changes. The next one is a clone of it that
-takes the journal's news and is then renamed into place; a crash leaves at most an unfinished draft.
+takes the journal's news; a crash leaves at most an unsealed draft. The first of the series is the KB alone.
 """
 
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
-from pyoxigraph import Store
-
-from kb_store.cloning import clone_store
-from kb_store.journal import Journal
+from kb_store.cloning import clone_store, stores_closed_on_fault
+from kb_store.journal import Journal, not_stored
 from kb_store.progress import Progress, silent
 from kb_store.versions import START, Position, Recorded
-from kb_store.view_loading import replace_documents
-from sparql.errors import StorageError
+from kb_store.view_loading import holds_any, replace_documents
+from kb_store.view_merging import UnmergedError, merge_sources
+from kb_store.view_snapshots import SPACING, Snapshot, remove, remove_all_but, worth_keeping
+from sparql.errors import DamagedStoreError, StorageError, is_damage
 from sparql.locks import locked
+from sparql.room import room_for
 
 # Oxigraph reports a failed read or write as the first, and a corrupt store as the second.
 STORE_FAULTS = (OSError, RuntimeError)
@@ -37,80 +40,121 @@ class View:
 
     @contextmanager
     def snapshot(self, *, remake: bool = False, progress: Progress = silent) -> Iterator[Path]:
-        """Yield a store with every write acknowledged so far. It stays in place until the block ends."""
-        wanted = self._journal.position()
+        """Yield a store with every write acknowledged so far. It stays in place until the block ends.
+
+        After a DamagedStoreError, from here or from the store, call this again with `remake`.
+        """
         with ExitStack() as reading:
-            try:
+            with self._journal.kept_open():
+                wanted = self._journal.position()
+                with self._locked():
+                    series = [] if remake else [each for each in self._sound() if each.kb == self._kb_key]
+                    newest = self._reach(series, wanted, progress).folder
+                    reading.enter_context(locked(newest, shared=True))
+            yield newest
+
+    def erase(self, wholes: Iterable[str]) -> None:
+        """Erase documents from the journal, and remove each snapshot that ever held one of them.
+
+        Oxigraph never forgets a string, so such a snapshot must go whole. This waits for its readers.
+        """
+        wholes = list(wholes)
+        if unknown := [whole for whole in wholes if not self._journal.entry(whole)]:
+            raise not_stored(unknown[0])
+        with self._locked():
+            clean = self._free_of(wholes)
+            in_use = remove_all_but(self._folder, clean)
+            self._journal.erase(wholes)
+            reached = self._journal.position()
+            for snapshot in clean:
+                with suppress(OSError):  # on a full disk; then the next query drops it
+                    if snapshot.revision:
+                        replace(snapshot, cleared=reached).seal()
+        for folder in in_use:
+            remove(folder, wait=True)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            with room_for(self._folder):
                 self._folder.mkdir(exist_ok=True)
                 with locked(self._folder):
-                    snapshot = self._reach(wanted, remake, progress)
-                    reading.enter_context(locked(snapshot, shared=True))
-                    self._remove_all_but(snapshot)
-            except STORE_FAULTS as error:
-                raise StorageError(
-                    f"The view for queries, {self._folder}, cannot be made: {error}"
-                ) from error
-            yield snapshot
+                    yield
+        except STORE_FAULTS as error:
+            if is_damage(error):
+                raise DamagedStoreError(f"The store cannot be read: {error}") from error
+            raise StorageError(
+                f"The view for queries, {self._folder}, cannot be made: {error}. "
+                "Mend that, or delete the folder, which the next query makes again."
+            ) from error
 
-    def remove_outdated(self) -> None:
-        """Oxigraph never forgets a string, so a snapshot that held an erased document must go whole.
+    def _sound(self) -> list[Snapshot]:
+        """Return those from which the journal leads to its present state, oldest first."""
+        found = (each for each in Snapshot.all_in(self._folder) if self._journal.follows_from(each.cleared))
+        return sorted(found, key=lambda each: each.revision)
 
-        This waits for the queries that still read one.
-        """
-        if not self._folder.exists():
-            return
-        with locked(self._folder):
-            newest = self._newest()
-            outdated = [other for other in self._folder.iterdir() if not newest or other != newest[1]]
-        for other in outdated:
-            with suppress(FileNotFoundError, NotADirectoryError), locked(other):
-                shutil.rmtree(other)
+    def _free_of(self, wholes: list[str]) -> list[Snapshot]:
+        try:
+            versions = (self._journal.versions(superseded_too=False, whole=whole) for whole in wholes)
+            keys = [recorded.version.key for parts in versions for recorded in parts]
+            return [each for each in self._sound() if each.is_intact() and not holds_any(each.folder, keys)]
+        except (StorageError, *STORE_FAULTS):  # damage must not keep a document from being erased
+            return []
 
-    def _reach(self, wanted: Position, remake: bool, progress: Progress) -> Path:
-        newest = self._newest()
-        if newest is not None:
-            position, snapshot = newest
-            if not remake:
-                if position.revision >= wanted.revision:
-                    return snapshot
-                with suppress(*STORE_FAULTS):  # a damaged snapshot is no loss
-                    Store.read_only(str(snapshot))  # opened for writing, it might come up empty instead
-                    return self._advance(snapshot, position, progress)
-            snapshot.rename(self._unused_name())
+    def _reach(self, series: list[Snapshot], wanted: Position, progress: Progress) -> Snapshot:
+        while series and not series[-1].is_intact():
+            series.pop()
+        series = series or [self._first(progress, merged=False)]
+        remove_all_but(self._folder, series)
+        if series[-1].revision >= wanted.revision:
+            return series[-1]
+        try:
+            for later in self._advance(series[-1], progress):
+                series = worth_keeping([*series, later])
+                remove_all_but(self._folder, series)
+        except UnmergedError:
+            return self._reach([self._first(progress, merged=True)], wanted, progress)
+        return series[-1]
+
+    def _first(self, progress: Progress, *, merged: bool) -> Snapshot:
         if not self._kb_store.is_dir():
             raise StorageError("The linker was rebuilt, moved or deleted since it was opened. Open it again.")
-        return self._advance(self._kb_store, START, progress)
+        remove_all_but(self._folder, [])
+        with self._draft(self._kb_store) as draft:
+            merge_sources(draft, progress, always=merged)
+            return Snapshot.of(draft, self._kb_key, START.revision, START).seal()
 
-    def _newest(self) -> tuple[Position, Path] | None:
-        snapshots = []
-        for snapshot in self._folder.iterdir():
-            match snapshot.name.rsplit(".", 2):
-                case [self._kb_key, revision, stamp] if revision.isdecimal():
-                    snapshots.append((Position(int(revision), stamp), snapshot))
-        return max((found for found in snapshots if self._journal.follows_from(found[0])), default=None)
+    def _advance(self, base: Snapshot, progress: Progress) -> Iterator[Snapshot]:
+        """Yield ever later snapshots.
 
-    def _advance(self, base: Path, since: Position, progress: Progress) -> Path:
+        A long way is gone in ever shorter steps, so that deleting a recent document loses only the last.
+        """
         # Read before the changes: a write that slips in between is merely applied again next time.
         reached = self._journal.position()
-        draft = self._unused_name()
-        clone_store(base, draft)
-        if reached != since:
-            replace_documents(draft, self._changes(since, progress))
-        for log in draft.glob("LOG.old.*"):  # RocksDB adds one at each opening, and every clone would copy it
-            log.unlink()
-        return draft.rename(self._folder / f"{self._kb_key}.{reached.revision}.{reached.stamp}")
+        total, done = self._journal.count_since(Position(base.revision, "")), count()
 
-    def _changes(self, since: Position, progress: Progress) -> Iterator[tuple[str, bytes]]:
-        total = self._journal.count_since(since)
-        for done, recorded in enumerate(self._journal.changes_since(since)):
-            progress("Bringing the stored results into the view for queries", done, total)
-            yield recorded.version.key, self._reading(recorded)
+        def changes(since: int, until: int) -> Iterator[tuple[str, bytes]]:
+            for recorded in self._journal.changes_since(Position(since, "")):
+                if recorded.revision <= until or until == reached.revision:
+                    progress("Bringing the stored results into the view for queries", next(done), total)
+                    yield recorded.version.key, self._reading(recorded)
 
-    def _unused_name(self) -> Path:
-        return self._folder / f"aside-{secrets.token_hex(8)}"
+        left = total
+        while base.revision < reached.revision:
+            left = left // SPACING if left >= SPACING**2 else 0
+            until = reached.revision - left
+            with self._draft(base.folder) as draft:
+                replace_documents(draft, changes(base.revision, until))
+                base = Snapshot.of(draft, self._kb_key, until, reached).seal()
+            yield base
 
-    def _remove_all_but(self, kept: Path) -> None:
-        for other in list(self._folder.iterdir()):
-            if other != kept and other.is_dir():
-                with suppress(BlockingIOError), locked(other, wait=False):
-                    shutil.rmtree(other)
+    @contextmanager
+    def _draft(self, original: Path) -> Iterator[Path]:
+        draft = self._folder / secrets.token_hex(8)
+        try:
+            clone_store(original, draft)
+            with stores_closed_on_fault():
+                yield draft
+        except BaseException:
+            shutil.rmtree(draft, ignore_errors=True)
+            raise

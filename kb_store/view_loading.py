@@ -3,8 +3,9 @@
 import hashlib
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,8 +13,10 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, Store
 
 from kb_store.cloning import NOTE_SUFFIX
 from kb_store.journal_file import packed
+from kb_store.readers.files import streamed
+from kb_store.view_merging import Overlap
+from sparql.dataset import Merger
 
-BYTES_PER_WRITE = 64 << 20
 BULK_FROM_BYTES = 1 << 20
 LONG_FROM_BYTES = 4 << 20
 MAX_CHANGED_SUBJECTS = 2000
@@ -25,15 +28,28 @@ def document_graph(key: str) -> NamedNode:
     return NamedNode(f"urn:doser:document:{quote(key, safe=':/')}")
 
 
+def holds_any(folder: Path, keys: Iterable[str]) -> bool:
+    """Whether the store has ever held one of these documents: a graph is emptied, but never removed."""
+    store = Store.read_only(str(folder))
+    return any(store.contains_named_graph(document_graph(key)) for key in keys)
+
+
 def replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> None:
     """Each is a key with its N-Triples. The store closes as this returns: pyoxigraph has no other way."""
-    store, waiting = Store(folder), bytearray()
-    for key, triples in documents:
-        graph = document_graph(key)
-        waiting += _as_quads(_make_room(store, folder, graph, triples), graph)
-        if len(waiting) >= BYTES_PER_WRITE:
-            _load(store, waiting)
-    _load(store, waiting)
+    store, merger = Store(folder), Merger.of(folder)
+    overlap = Overlap(store, merger)
+
+    def quads() -> Generator[bytes]:
+        for key, triples in documents:
+            graph = document_graph(key)
+            lines = _with_own_blank_nodes(_make_room(store, folder, graph, triples, overlap), graph)
+            overlap.arriving(lines)
+            yield lines.replace(b" .\n", f" {graph} .\n".encode())
+            if merger:
+                yield lines
+
+    _load(store, quads())
+    overlap.settle()
     # RocksDB merges only table files whose keys overlap, and those of two graphs never do. Without a key
     # in common, each snapshot would have three files more than the last.
     store.add(Quad(COMMON_KEY, COMMON_KEY, COMMON_KEY, COMMON_KEY))
@@ -41,7 +57,7 @@ def replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> N
     store.flush()
 
 
-def _make_room(store: Store, folder: Path, graph: NamedNode, triples: bytes) -> bytes:
+def _make_room(store: Store, folder: Path, graph: NamedNode, triples: bytes, overlap: Overlap) -> bytes:
     """Remove what is outdated, and return what is to be loaded.
 
     What a long graph holds is noted beside the store, so that correcting one cell replaces only that cell.
@@ -61,12 +77,13 @@ def _make_room(store: Store, folder: Path, graph: NamedNode, triples: bytes) -> 
         changed = set(map(_subject, set(lines).symmetric_difference(earlier.splitlines(keepends=True))))
         if len(changed) <= MAX_CHANGED_SUBJECTS:
             for subject in changed:
-                for quad in list(
-                    store.quads_for_pattern(NamedNode(subject[1:-1].decode()), None, None, graph)
-                ):
+                quads = list(store.quads_for_pattern(NamedNode(subject[1:-1].decode()), None, None, graph))
+                overlap.leaving(quads)
+                for quad in quads:
                     store.remove(quad)
             return b"".join(line for line in lines if _subject(line) in changed)
     if is_there:
+        overlap.leaving(store.quads_for_pattern(None, None, None, graph))
         store.clear_graph(graph)
     return triples
 
@@ -79,13 +96,18 @@ def _digest(graph: NamedNode) -> str:
     return hashlib.sha256(graph.value.encode()).hexdigest()
 
 
-def _as_quads(triples: bytes, graph: NamedNode) -> bytes:
-    if b"_:" in triples:  # two documents may have come with the same label for a blank node
-        triples = _BLANK_NODE.sub(rb"\g<0>g" + _digest(graph).encode(), triples)
-    return triples.replace(b" .\n", f" {graph} .\n".encode())
+def _with_own_blank_nodes(triples: bytes, graph: NamedNode) -> bytes:
+    """Two documents may have come with the same label for one."""
+    return _BLANK_NODE.sub(rb"\g<0>g" + _digest(graph).encode(), triples) if b"_:" in triples else triples
 
 
-def _load(store: Store, quads: bytearray) -> None:
-    load = store.bulk_load if len(quads) >= BULK_FROM_BYTES else store.load
-    load(bytes(quads), RdfFormat.N_QUADS, lenient=True)
-    quads.clear()
+def _load(store: Store, quads: Generator[bytes]) -> None:
+    """In one call: from a second bulk load on, RocksDB would merge the new files with all of the KB's."""
+    start = bytearray()
+    for chunk in quads:
+        start += chunk
+        if len(start) >= BULK_FROM_BYTES:
+            with streamed(chunk for chunk in chain([bytes(start)], quads)) as text:
+                store.bulk_load(text, RdfFormat.N_QUADS, lenient=True)
+            return
+    store.load(bytes(start), RdfFormat.N_QUADS, lenient=True)
