@@ -51,7 +51,7 @@ def checked_options(options: LinkOptions) -> Options:
     return Options(**given)
 
 
-def several(value: File | Iterable[File]) -> tuple[Any, ...]:
+def several(value: object) -> tuple[Any, ...]:
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
 
 

@@ -33,6 +33,9 @@ from linker.methods.adapting import adapted_to_kb, fitted_to_corpus
 from linker.methods.correcting.learning import learn
 from linker.methods.names import RANKING_METHODS
 
+_FEW_ANCHORS = 50_000
+"""So few are indexed with the tables' names, at each change of those. More get a lexicon of their own."""
+
 
 @one_blas_thread()
 def build_trained(
@@ -68,7 +71,8 @@ def build_models(
             return adapted
         known = index
         if usage.name_tables and not learns_tables:
-            known = replace(index, listed_names=Lexicon.of(knowledge.anchors.as_names(), index.prominence()))
+            anchors = () if index.anchor_names else knowledge.anchors.as_names()
+            known = replace(index, listed_names=Lexicon.of(anchors, index.prominence()))
         models = fitted_to_corpus(adapted, known, corpus, progress)
         # Where the KB's names were taken from the corpus, no fold is held out, and every name seems right.
         return replace(models, ranker=adapted.ranker) if manifest.is_corpus_alone() else models
@@ -101,11 +105,16 @@ def build_index(
             lambda: Traits.of(with_gaps_filled(entities), domains, names, thesaurus.words, everyday),
         )
         progress("Indexing further names")
+        anchors, anchor_names = knowledge.anchors.as_names(), None
+        if len(knowledge.anchors.texts) > _FEW_ANCHORS:
+            anchor_names = stages.arrays(
+                "anchor_names", kb, Lexicon, lambda: Lexicon.of(anchors, prominence())
+            )
         listed = stages.arrays(
             "listed_names",
-            stages.keys("entities", "table"),
+            stages.keys("entities", "table", "anchor_names"),
             Lexicon,
-            lambda: Lexicon.of(chain(knowledge.anchors.as_names(), usage.listed_names()), prominence()),
+            lambda: Lexicon.of(chain(() if anchor_names else anchors, usage.listed_names()), prominence()),
         )
     # A corrected document is annotated in part: it gives names and precedents, but fits no model.
     corrected = [each.document for each in usage.reviewed if each.document.annotations]
@@ -168,4 +177,5 @@ def build_index(
         walk_vectors,
         vectors,
         contexts,
+        anchor_names=anchor_names,
     )

@@ -11,8 +11,8 @@ from linker.building.inputs import InputFile
 from linker.building.settings import Settings
 from sparql.errors import InputError, StorageError
 
-FORMAT = 3
-"""Format 1 lacks the fields of federation, and format 2 those of corrections. Their defaults fit."""
+FORMAT = 4
+"""Format 1 lacks federation's fields, 2 those of corrections, and 3 the stage of anchor names. All open."""
 MANIFEST = "manifest.json"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from kb_store.progress import Progress, silent
+from kb_store.progress import Progress
 from linker.building.doc2vec import train_paragraph_vectors
 from linker.building.lda import train_topics
 from linker.building.manifest import Manifest
@@ -13,7 +13,6 @@ from linker.building.settings import Settings
 from linker.building.stages import Stages
 from linker.index.corpus import Annotated
 from linker.index.entities import Entities
-from linker.index.index import Index
 from linker.index.paragraphs import (
     MatcherModel,
     Paragraph,
@@ -23,19 +22,6 @@ from linker.index.paragraphs import (
 )
 from linker.methods.names import MATCHER_MODELS, Matching
 from sparql.errors import InputError
-
-
-def with_matcher(
-    index: Index,
-    corpus: Sequence[Annotated],
-    settings: Settings,
-    matching: Matching,
-    progress: Progress = silent,
-) -> Index:
-    """Return the index with this matcher trained."""
-    check_texts(index.entities, corpus, matching)
-    model = _trained(index.entities, corpus, settings, matching, progress)
-    return replace(index, matchers={**index.matchers, matching.model: model})
 
 
 def check_texts(entities: Entities, corpus: Sequence[Annotated], matching: Matching) -> None:

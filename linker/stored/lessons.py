@@ -1,7 +1,8 @@
 """The corrections as a build takes them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from kb_store.journal import Journal
 from kb_store.versions import Recorded
@@ -28,37 +29,41 @@ def corrections_in(journal: Journal) -> Corrections:
         return NO_CORRECTIONS
     documents: list[Corrected] = []
     counted_in: dict[tuple[str, Correction], str] = {}
-    for recorded in journal.corrected():
-        corrections = by_cell(recorded.corrections)
-        if series := series_of(whole := recorded.version.whole):
+    for _, group in groupby(journal.corrected(), key=lambda recorded: recorded.version.key):
+        versions = list(group)
+        first, corrections = versions[0], by_cell(versions[0].corrections)
+        if series := series_of(whole := first.version.whole):
             # The editions of a file each have a copy of a correction, which counts once.
             for made in corrections.values():
                 for number, each in list(made.items()):
                     if counted_in.setdefault((series, replace(each, cell=None)), whole) != whole:
                         del made[number]
-        if not is_table(recorded.version):
-            documents += _text(recorded, corrections.get(None, {}))
+        if not is_table(first.version):
+            documents += _texts(versions, corrections.get(None, {}))
         elif any(corrections.values()):
-            documents.append(_table(recorded, corrections, journal))
+            documents.append(_table(first, corrections, journal))
     return Corrections(of_all, documents)
 
 
-def _text(recorded: Recorded, corrections: Mapping[int, Correction]) -> Iterator[Corrected]:
-    """A correction counts once, in the text that it was made in, though later texts of its key inherit it.
+def _texts(versions: Sequence[Recorded], corrections: Mapping[int, Correction]) -> Iterator[Corrected]:
+    """A correction counts once, in the text that it was made in or, if that has another key, in the current.
 
     One that a later text did not inherit gives way to what the user says of the same name there.
     """
-    if not series_of(recorded.version.key):
-        last_texts = {each.link.surface: each.text_digest for each in corrections.values()}
-        corrections = {
+    digests = {recorded.version.text_digest for recorded in versions}
+    current = next((each.version.text_digest for each in versions if each.is_current), None)
+    homes = {n: c.text_digest if c.text_digest in digests else current for n, c in corrections.items()}
+    last_homes = {corrections[number].link.surface: home for number, home in homes.items()}
+    for recorded in versions:
+        own = {
             number: each
             for number, each in corrections.items()
-            if each.text_digest == recorded.version.text_digest == last_texts[each.link.surface]
+            if homes[number] == recorded.version.text_digest == last_homes[each.link.surface]
         }
-    for stored in texts_in(recorded.version, corrected_triples(recorded)):
-        links = placed(corrections, stored.text).items()
-        if said := {(link.start, link.end): (link.entity, corrections[n].rejected) for n, link in links}:
-            yield Corrected(said, stored.text, [(link.start, link.end) for link in stored.links])
+        for stored in texts_in(recorded.version, corrected_triples(recorded)) if own else ():
+            links = placed(own, stored.text).items()
+            if said := {(link.start, link.end): (link.entity, own[n].rejected) for n, link in links}:
+                yield Corrected(said, stored.text, [(link.start, link.end) for link in stored.links])
 
 
 def _table(

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linker import Linker
-from linker.building import embedding, walking, worker
+from linker.building import embedding, indexing, walking, worker
 from linker.index import terms, trigrams, vectors
 from linker.index.arrays import Ragged
 from linker.index.blocks import side_by_side
@@ -151,3 +151,19 @@ def test_only_a_long_table_of_names_fits_the_models_again(build, corpus, tmp_pat
     assert linker.link("sugar sickness", [(0, 14)])[0].entity == ID + "e7"
     at_once = Linker.build(tmp_path / "at-once", tmp_path / "kb.ttl", corpus=annotated, names=table)
     assert arrays_of(at_once) == arrays_of(linker)
+
+
+def test_a_name_is_added_without_indexing_many_anchor_texts_again(build, tmp_path, monkeypatch):
+    anchored = GROUPS + ':e1 <http://dbpedia.org/ontology/wikiPageWikiLinkText> "the first" , "number one" .'
+    directory = build(anchored).directory
+    monkeypatch.setattr(indexing, "_FEW_ANCHORS", 1)
+    assert len(Linker.build(directory).index.listed_names) == 0
+    before = {path: path.stat().st_ino for path in directory.glob("stages/anchor_names-*/*")}
+    (table := tmp_path / "names.csv").write_text(f"name,entity\nsugar sickness,{ID}e7\n")
+
+    linker = Linker.build(directory, names=table)
+
+    assert before and before == {path: path.stat().st_ino for path in before}
+    assert (len(linker.index.anchor_names), len(linker.index.listed_names)) == (2, 1)
+    links = linker.link("sugar sickness, number one", [(0, 14), (16, 26)], min_confidence=0)
+    assert [link.entity for link in links] == [ID + "e7", ID + "e1"]

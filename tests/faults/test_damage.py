@@ -197,7 +197,7 @@ def test_newer_formats_are_refused_and_left_as_they_are(stocked, directory, tmp_
     journal.write_bytes((stocked / "results/journal.sqlite").read_bytes())
     (directory / "manifest.json").write_text(newer := json.dumps({"format": 99, "parts": []}))
     for name, *more in commands:
-        assert "has format 99, and this DoSeR reads up to 3. Upgrade" in run(name, directory, *more).stderr
+        assert "has format 99, and this DoSeR reads up to 4. Upgrade" in run(name, directory, *more).stderr
     assert (directory / "manifest.json").read_text() == newer
 
 
