@@ -47,9 +47,11 @@ def check_turtle(data: bytes, place: str) -> None:
 
 
 def checked_turtle(chunks: Iterable[bytes], place: str, line: int = 1) -> Generator[bytes, None, None]:
-    """Pass on each chunk once it is checked. The first begins between two statements, on `line`."""
-    depth, cut_token = 0, b""
-    for chunk in chunks:
+    """Pass the text on as it is checked. It begins between two statements, on `line`."""
+    depth, cut_token, rest = 0, b"", iter(chunks)
+    for chunk in rest:
+        while len(chunk) < len(cut_token) and (more := next(rest, b"")):  # so that it is seldom scanned anew
+            chunk += more
         text, position = cut_token + chunk, 0
         while between := _TURTLE_UP_TO_A_BRACKET.match(text, position):
             position = between.end()

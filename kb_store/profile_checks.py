@@ -33,7 +33,11 @@ def check_layout(tables: dict[str, Any], roles: Sequence[str]) -> None:
                 raise ValueError(f"{key!r} in [{name}] is none of {', '.join(kinds)}")
             parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
             if not isinstance(value, kinds[key]) or not all(isinstance(part, str) for part in parts):
-                wanted = {str: "a string", list: "a list of strings", dict: "a table of strings"}
+                wanted: dict[type, str] = {
+                    str: "a string",
+                    list: "a list of strings",
+                    dict: "a table of strings",
+                }
                 raise ValueError(f"{key!r} in [{name}] must be {wanted[kinds[key]]}")
 
 

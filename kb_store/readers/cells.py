@@ -34,6 +34,11 @@ def _masked(cell: str) -> str:
     return _IN_BRACKETS.sub(lambda found: "x" * len(found[0]), cell)
 
 
+def as_typed(cell: str) -> str:
+    """Programs write ="007" to keep a spreadsheet from dropping the zeros."""
+    return cell[2:-1] if cell.startswith('="') and cell[3:].endswith('"') else cell
+
+
 def check_unaltered(cell: str, table: Table, row: int, *, is_id: bool = False) -> None:
     """A spreadsheet takes the gene SEPT2 for a date, and rounds an id of many digits."""
     if not cell[:1].isdigit():
@@ -46,7 +51,7 @@ def check_unaltered(cell: str, table: Table, row: int, *, is_id: bool = False) -
         return
     raise InputError(
         f"{table.place(row)}: {cell!r} is {altered}, which a spreadsheet has made of what was typed. "
-        "Format the column as text, and fill it in again."
+        "Format the column as text, and fill it in again. If it is meant, write it in another way."
     )
 
 

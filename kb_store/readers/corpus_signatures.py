@@ -16,7 +16,7 @@ _FORMAT_OF_ROOT = {
     ),
 }
 RDF_NAMESPACE = b"http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-_PUBTATOR_TITLE = re.compile(rb"[^|\t\n<]+\|t\|")
+_PUBTATOR_TITLE = re.compile(rb"[^|\t\n<]+\|t\||(?:[^<\n]*+\n){1,9}\d+\|t\|")  # or below a heading
 _ENTITY_TAG = re.compile(rb"<e\s[^<>]*?\bid\s*=", re.IGNORECASE)
 _BIOC_KEYS = [re.compile(rb'"%b"\s*:' % key) for key in (b"passages", b"offset", b"infons")]
 

@@ -8,6 +8,7 @@ from functools import cache
 from sparql.errors import InputError
 
 SEPARATORS = "\t,;|"
+_LONGEST_CELL = 20_000_000
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _OPEN_CELL = re.compile(r'"(?:[^"\t]|"")*+\Z')
 _INSIDE_CELL = re.compile(r'(?:[^"\t]|"")*+')
@@ -18,6 +19,7 @@ Rows = Iterator[tuple[int, list[str]]]
 
 
 def csv_rows(lines: Iterator[str], above: int, separator: str, where: str) -> Rows:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))  # there is one for the whole process
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = above + 1
     try:

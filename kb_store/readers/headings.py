@@ -31,6 +31,8 @@ _PLURALS = {heading + ("es" if heading.endswith("s") else "s"): heading for head
 _LANGUAGE = re.compile(r"(.+?)(?:\s*@|_|\s*[(\[])((?!id)[a-z]{2}(?:-[a-z]{2,4})?)[)\]]?")
 _DECORATION = re.compile(r"^(?:skos|rdfs?|dc|dct|schema):|\((?!e?s\)).*\)|[\W\d_]")
 _LONGEST_HEADING = 200
+_SEVERAL_HEADINGS = re.compile(r"[^(\[]*[\t,;|，；]")
+"""A row that was split at the wrong separator: "city,name" is not the name of a city."""
 _OF_SOMETHING = re.compile(r"([a-z]{1,20}?)(?:name|label)")
 
 
@@ -65,7 +67,7 @@ def columns_of(headings: list[str]) -> list[Column]:
 
 
 def _split(heading: str) -> tuple[str, str]:
-    if len(heading) > _LONGEST_HEADING:
+    if len(heading) > _LONGEST_HEADING or _SEVERAL_HEADINGS.match(heading):
         return "", ""
     word, language = found.groups() if (found := _LANGUAGE.fullmatch(heading)) else (heading, "")
     whole = _DECORATION.sub("", heading)

@@ -1,9 +1,13 @@
 """OBO flat files, as the triples of their OWL form (OBO 1.4, section 5)."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import count
 
+from pyoxigraph import NamedNode
+
 from kb_store.compression import plain_name
+from kb_store.iris import mended_iri
 from kb_store.readers.files import SourceFile
 from kb_store.readers.obo_stanzas import URL, Stanza, stanzas_of, text_of
 from kb_store.readers.reading import Rdf, Reading
@@ -165,9 +169,13 @@ class _Ontology:
 
     def _node(self, identifier: str) -> str:
         identifier = self._shorthands.get(identifier, identifier)
-        if URL.match(identifier):
-            return iri(identifier)
         prefix, colon, local = identifier.partition(":")
         if not colon:
             return iri(f"{_OBO}{self._name}#{identifier}")
-        return iri(self._prefixes.get(prefix, f"{_OBO}{prefix}_") + local)
+        is_address = URL.match(identifier)
+        if is_address or prefix in self._prefixes:
+            with suppress(ValueError):  # no escape mends a host or a port
+                return str(
+                    NamedNode(mended_iri(identifier if is_address else self._prefixes[prefix] + local))
+                )
+        return iri(f"{_OBO}{prefix}_{local}")

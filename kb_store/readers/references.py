@@ -44,6 +44,9 @@ class References:
 
     def targets(self, cell: str, child: str, place: str) -> Iterator[str]:
         """Commas separate parents only where each piece is known, and the whole is not."""
+        if cell in self._by_id:
+            yield from {self._by_id[cell]} - {child}
+            return
         for item in [cell] if self._is_known(cell) else items(cell):
             pieces = [] if self._is_known(item) else [piece.strip() for piece in item.split(",")]
             for each in pieces if pieces and all(self._is_known(p) or iri_of(p) for p in pieces) else [item]:

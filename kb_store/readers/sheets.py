@@ -37,9 +37,12 @@ def unreadable_workbook(place: str, cause: Exception) -> InputError:
 def sheet_rows(workbook: "CalamineWorkbook", name: str) -> Rows:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     values = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in values[top + 1 : bottom + 1]:  # a cell merged downwards holds for each of its rows
+    filled_to: dict[int, int] = {}  # by column, since a damaged file's merges may overlap
+    for (top, left), (bottom, _) in sorted(sheet.merged_cell_ranges or ()):
+        start = max(top, filled_to.get(left, 0))
+        for row in values[start + 1 : bottom + 1]:  # a cell merged downwards holds for each of its rows
             row[left : left + 1] = values[top][left : left + 1]
+        filled_to[left] = max(start, bottom)
     return enumerate((list(map(as_shown, row)) for row in values), 1)
 
 

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from kb_store.progress import Progress, silent
 from kb_store.readers.delimited import SEPARATORS, Rows, csv_rows, tsv_rows
@@ -12,10 +12,12 @@ from kb_store.readers.sheets import Day, opened_workbook, sheet_rows
 from sparql.errors import InputError
 
 OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
+MAX_SHEET_CELLS = 50_000_000
 _ROWS_ABOVE_HEADER = 20
 _UNSEEN = "\ufeff\u200b\u200e\u200f"
 """Pasted along with text from the web, or left where two files were joined."""
 
+_Row = tuple[int, list[str]]
 HeaderScore = Callable[[list[str]], int]
 """How well a row does as the header: 0 if it cannot be one."""
 
@@ -51,13 +53,23 @@ def check_kind_of_workbook(file: SourceFile) -> None:
 
 
 def _sheets(file: SourceFile, score: HeaderScore, progress: Progress) -> Iterator[Table]:
-    with opened_workbook(b"".join(file.content(progress)), file.place) as workbook:
-        for name in workbook.sheet_names:
+    from kb_store.readers.sheet_layout import extent, sheet_parts, workbook_archive
+
+    content = b"".join(file.content(progress))
+    with workbook_archive(content, file.place) as archive:
+        extents = {name: extent(archive.read(part).decode()) for name, part in sheet_parts(archive).items()}
+    with opened_workbook(content, file.place) as workbook:
+        for name, (height, width) in extents.items():
+            if height * width > MAX_SHEET_CELLS:
+                raise InputError(
+                    f"{file.place}, sheet {name}: its {height:,} rows times {width:,} columns are over the "
+                    f"limit of {MAX_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
+                )
             rows = sheet_rows(workbook, name)
             top = list(islice(rows, _ROWS_ABOVE_HEADER))
-            number, header = max(top, key=lambda row: score(_headings(row[1])), default=(0, []))
-            if score(_headings(header)):
-                yield _table(f"{file.place}, sheet {name}, row", number, header, chain(top[number:], rows))
+            where = f"{file.place}, sheet {name}, row"
+            if header := _header_among(top, score, where):
+                yield _table(where, *header, chain(top[header[0] :], rows))
 
 
 def _text(file: SourceFile, score: HeaderScore, progress: Progress) -> Iterator[Table]:
@@ -65,16 +77,31 @@ def _text(file: SourceFile, score: HeaderScore, progress: Progress) -> Iterator[
         raise InputError(f"{file.place}: this is not UTF-8 text. Save it as UTF-8.")
     lines = _lines(file, progress)
     top = list(islice(lines, _ROWS_ABOVE_HEADER))
-    trials = [
-        (number, separator, _split_header(line, separator))
-        for number, line in enumerate(top, 1)
-        for separator in SEPARATORS
-    ]
-    number, separator, header = max(trials, key=lambda trial: score(_headings(trial[2])), default=(0, "", []))
-    if score(_headings(header)):
-        where, rest = f"{file.place}, line", chain(top[number:], lines)
+    trials = ((each, _split_header(line, each)) for line in top for each in SEPARATORS)
+    separator, _ = max(trials, key=lambda trial: score(_headings(trial[1])), default=("", []))
+    where = f"{file.place}, line"
+    if found := _header_among(
+        list(enumerate((_split_header(line, separator) for line in top), 1)), score, where
+    ):
+        number, header = found
+        rest = chain(top[number:], lines)
         rows = tsv_rows(rest, number) if separator == "\t" else csv_rows(rest, number, separator, where)
         yield _table(where, number, header, rows, separator)
+
+
+def _header_among(top: list[_Row], score: HeaderScore, where: str) -> _Row | None:
+    """Notes such as "Title, Our colours" can pass for a header. An empty row parts them from the real one."""
+    rows = [(number, _headings(cells)) for number, cells in top]
+    first, best = max(rows, key=lambda row: score(row[1]), default=(0, []))
+    if not score(best):
+        return None
+    for (_, above), (number, rival) in pairwise(rows[first:]):
+        if not any(above) and rival != best and score(rival) == score(best):
+            raise InputError(
+                f"{where} {number}: this row may be the header, and so may row {first}. "
+                "Delete what stands above the header, or else the empty row above this one."
+            )
+    return top[first - 1]
 
 
 def _lines(file: SourceFile, progress: Progress) -> Iterator[str]:
@@ -94,7 +121,9 @@ def _headings(cells: list[str]) -> list[str]:
 
 
 def _trimmed(cell: str) -> str:
-    return cell if isinstance(cell, Day) else cell.strip().strip(_UNSEEN).strip()
+    if cell.isascii():
+        return cell if type(cell) is Day else cell.strip()
+    return cell.strip().strip(_UNSEEN).strip()
 
 
 def _table(

@@ -12,6 +12,7 @@ from kb_store.readers.cells import (
     NO_VALUE_OR_A_WORD,
     Commas,
     Placeholders,
+    as_typed,
     check_unaltered,
     items,
 )
@@ -55,7 +56,9 @@ class _Vocabulary:
         if not has_table and self._file.head.strip():
             raise InputError(
                 f"{self._file.place}: this table has no header row with a column of names. Head its columns "
-                "name, and optionally id, synonyms, description and parent."
+                "name, and optionally id, synonyms, description and parent, each in a cell of its own."
+                + " If it is no table, give it the ending of its format."
+                * (self._file.ending == ".txt")
             )
         for concept in self._concepts.values():
             if not concept.names:
@@ -79,9 +82,9 @@ class _Vocabulary:
         names = [column for column in names if column.rank == names[0].rank or column.language]
         details = [column for column in columns if column.role not in (Role.ID, Role.NAME)]
         commas = Commas(ruled_out=len(synonyms) != 1 or not synonyms[0].is_plural)
-        held = {column: Placeholders() for column in details if column.role not in _LINKS}
+        held = {column.index: Placeholders() for column in details}
         for row, cells in table.rows:
-            codes = [code for c in ids if (code := cells[c.index]) and code not in NO_VALUE]
+            codes = [as_typed(code) for c in ids if (code := cells[c.index]) and code not in NO_VALUE]
             named = [
                 (name, c.language) for c in names if (name := cells[c.index]) and name not in FAILED_FORMULAS
             ]
@@ -100,14 +103,14 @@ class _Vocabulary:
             for column in details:
                 cell = cells[column.index]
                 if column.role in _LINKS:
-                    self._links += [(node, column.role, cell, table, row)] if cell else []
-                elif not held[column].holds_back(cell, node) and cell and cell not in NO_VALUE:
+                    self._links += [(node, column.role, as_typed(cell), table, row)] if cell else []
+                elif not held[column.index].holds_back(cell, node) and cell and cell not in NO_VALUE:
                     if column.role is Role.SYNONYM:
                         check_unaltered(cell, table, row)
                     yield from _texts(node, concept, column, cell)
         commas.check(table)
-        for column, placeholders in held.items():
-            for node, word in placeholders.words():
+        for column in details:
+            for node, word in held[column.index].words():
                 yield from _texts(node, self._concepts[node], column, word)
 
     def _node(self, codes: list[str], named: list[tuple[str, str]], table: Table, row: int) -> str:
@@ -139,19 +142,14 @@ class _Vocabulary:
             if not absolute(code):
                 yield node, f"<{SKOS}notation>", literal(code)
         for name, language in named:
-            kind = (
-                "prefLabel" if self._concepts[node].names.setdefault(language, name) == name else "altLabel"
-            )
-            yield node, f"<{SKOS}{kind}>", literal(name, language)
+            is_first = self._concepts[node].names.setdefault(language, name) == name
+            yield node, f"<{SKOS}{'prefLabel' if is_first else 'altLabel'}>", literal(name, language)
 
 
 def _texts(node: str, concept: _Concept, column: Column, cell: str) -> Iterator[Triple]:
     if column.role is Role.DESCRIPTION:
-        yield (
-            node,
-            f"<{SKOS}definition>",
-            literal(cell.replace("\r\n", "\n").replace("\r", "\n"), column.language),
-        )
+        text = cell.replace("\r\n", "\n").replace("\r", "\n")
+        yield node, f"<{SKOS}definition>", literal(text, column.language)
         return
     for synonym in items(cell):
         if synonym != concept.names.get(column.language):

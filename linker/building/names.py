@@ -8,6 +8,7 @@ from pathlib import Path
 from kb_store.identifiers import without_qualifier
 from kb_store.readers.cells import FAILED_FORMULAS, check_unaltered
 from kb_store.readers.files import Part, SourceFile
+from kb_store.readers.sheets import Day
 from kb_store.readers.tables import read_tables
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
@@ -40,7 +41,8 @@ def read_name_table(path: Path) -> Iterator[tuple[str, str, float]]:
             raise InputError(f"{table.place(table.header_row)}: a column is there twice. {_LAYOUT}")
         for number, cells in table.rows:
             row = dict(zip(headings, cells, strict=True))
-            check_unaltered(row["name"], table, number)
+            if isinstance(row["name"], Day):  # as text, 9-Nov is among the anchors of any large wiki
+                check_unaltered(row["name"], table, number)
             check_unaltered(row["entity"], table, number, is_id=True)
             yield _entry(row, table.place(number))
     if not has_table:

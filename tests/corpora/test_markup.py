@@ -72,3 +72,14 @@ def test_offsets_survive_any_unicode(read, gold, before, surface, file):
     (record,) = read(file[0].format(f'So {escape(before)}<e id="x">{escape(surface)}</e>'), file[1])
 
     assert (record.document.text, gold(record)) == (f"So {before}{surface}", [(surface, ("x",))])
+
+
+def test_a_classic_macs_blank_line_ends_a_document(read, gold):
+    records = read('<e ID="urn:a">Paris</e>\r\r<e id="urn:b">Lyon</e>\r')
+
+    assert list(map(gold, records)) == [[("Paris", ("urn:a",))], [("Lyon", ("urn:b",))]]
+
+
+def test_a_tag_in_capitals_is_not_taken_for_text(read):
+    with pytest.raises(InputError, match="line 1: an <e> tag is malformed"):
+        read('<E id="urn:a">Paris</E>')

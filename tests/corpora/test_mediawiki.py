@@ -58,3 +58,10 @@ def test_anchors_stay_in_place_whatever_came_before(read, gold, dump, wikitext):
 
     assert all(surface == surface.strip() for surface, _ in gold(record))
     assert {surface for surface, ids in gold(record) if ids == (WIKI + "Ulm",)} <= {"Ülm 𝔸"}
+
+
+@pytest.mark.parametrize("tag", ["<li>", "<a "])
+def test_thousands_of_unclosed_tags_leave_the_links(read, gold, dump, tag):
+    (record,) = read(dump({"Mill": "By the [[river]]. " + f"{tag}x" * 3000}), "wiki.xml")
+
+    assert gold(record) == [("river", ("https://en.wikipedia.org/wiki/River",))]

@@ -13,7 +13,13 @@ FILE = (
 
 
 @pytest.mark.parametrize(
-    ("content", "name"), [(FILE, "a.txt"), ("\ufeff" + FILE.replace("\n", "\r\n"), "a.pubtator.gz")]
+    ("content", "name"),
+    [
+        (FILE, "a.txt"),
+        (FILE.replace("\n", "\r"), "mac.TXT"),
+        (FILE.replace("\n", "\t\t\n"), "spreadsheet.txt"),
+        ("\ufeff" + FILE.replace("\n", "\r\n"), "a.pubtator.gz"),
+    ],
 )
 def test_rows_become_gold_and_relations_are_passed_over(read, gold, content, name):
     first, second = read(content, name)
@@ -65,8 +71,8 @@ def test_a_bad_row_is_named(read, row, message):
         read(TEXT + row)
 
 
-def test_a_txt_is_linked_as_it_is_unless_its_format_is_named(write):
-    assert [document.text for document in read_documents(write(FILE))] == [FILE]
+def test_a_txt_is_linked_in_the_format_that_is_named(write):
+    assert [document.text for document in read_documents(write(FILE), "text")] == [FILE]
 
     marked, unmarked = read_documents(write(FILE), "pubtator")
     assert (len(marked.mentions), unmarked.mentions) == (2, None)
@@ -81,3 +87,8 @@ def test_offsets_survive_any_unicode(read, gold, title, before, surface):
     row = f"1\t{start}\t{start + len(surface)}\t{surface}\tThing\tX1"
 
     assert gold(*read(f"1|t|{title}\n1|a|{before}{surface}\n{row}")) == [(surface, ("X1",))]
+
+
+def test_a_heading_above_the_corpus_is_named(read):
+    with pytest.raises(InputError, match="line 1: 'Our corpus' is not a line of PubTator"):
+        read("Our corpus\n\n" + FILE)

@@ -189,7 +189,7 @@ def test_two_vocabularies_of_one_stem_do_not_share_their_ids(linker_of, tmp_path
 
 def test_a_folder_reports_what_was_not_read_and_is_removed_whole(kb, linker_of, tmp_path):
     (folder := tmp_path / "dump").mkdir()
-    (folder / "terms.csv").write_text("id,name\n1,Tisane\n")
+    (folder / "terms.csv").write_text("name,entity\nTisane,urn:tea\n")
     kb("dump/one", OURS), kb("dump/two", "a:iller rdfs:label 'Iller' .")
 
     assert linker_of(folder, kb("theirs", THEIRS)).summary.passed_over == ["terms.csv"]

@@ -7,7 +7,7 @@ import pytest
 
 from kb_store.loading import repeats
 from kb_store.progress import silent
-from kb_store.sources import source_files
+from kb_store.sources import passed_over, source_files
 from linker import InputError
 
 ROW = "C1|ENG|P|L1|PF|S1|Y|A1||||DEMO|PT|D1|Quill fever|0|N||\n"
@@ -111,7 +111,40 @@ def test_an_empty_file_is_valid(write, load, name):
     assert load(write(name, ""), strict=True).triples == set()
 
 
-def test_a_folder_gives_tables_and_archives_only_if_it_has_no_other_source(write):
+@pytest.mark.parametrize("ending", ["zip", "7z"])
+def test_vocabularies_and_unopened_archives_count_beside_rdf(write, ending):
+    wanted = [
+        write("kb.nt", line("a")),
+        write(f"more.{ending}", packed(ending, {"more.nt": line("b")})),
+        write("terms.csv", "id,name\n1,Pen"),
+    ]
+    write(f"download.{ending}", packed(ending, {"data/kb.nt.gz": "x", "unwanted.nt": line("c")}))
+    write(f"manual.{ending}", packed(ending, {"README.txt": "Name"}))
+    write("names.csv", "name,entity\nBiro,1")
+    write("old.xls", "x")
+    folder = wanted[0].parent
+
+    assert source_files(folder) == wanted
+    assert passed_over(folder, wanted) == [f"download.{ending}", f"manual.{ending}", "names.csv", "old.xls"]
+
+
+def test_a_vocabulary_counts_beside_rdf_in_an_archive(archive, load):
+    loaded = load(archive({"a.nt": line("a"), "terms.csv": "id,name\n1,Pen"}))
+
+    assert loaded.subjects == {"urn:a", "urn:doser:id:terms:1"}
+
+
+def test_what_programs_leave_in_a_folder_is_passed_over(write):
+    for name in (".DS_Store", "Thumbs.db", "desktop.ini", "~$a.xlsx", ".~lock.a.csv#", "._kb.ttl", "kb.ttl~"):
+        write(name, b"\0\1")
+    write("package.json", '{"name": "kb"}')
+    write("catalog-v001.xml", '<?xml version="1.0"?>\n<catalog xmlns="urn:catalog"><uri name="a"/></catalog>')
+    wanted = [write("KB.TTL", line("a")), write("notepad.ttl.txt", line("b"))]
+
+    assert source_files(wanted[0].parent) == wanted
+
+
+def test_a_folder_gives_any_table_and_archive_only_if_it_has_no_other_source(write):
     others = [write(name, "name\nPen") for name in ("a.csv", "b.tsv", "c.xlsx", "d.zip", "e.7z")]
     for name in ("notes.txt", "~$c.xlsx", "facts.ntx.gz", "train.jsonl"):
         write(name, "name\nPen")

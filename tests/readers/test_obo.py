@@ -95,3 +95,9 @@ def test_a_published_ontology_reads_as_its_owl_file_does(shared_data, load):
         assert obo.pairs(predicate) == {pair for pair in owl.pairs(predicate) if pair[0] in terms}
     for predicate in ("someValuesFrom", "onProperty", "IAO_0100001"):
         assert obo.pairs(predicate) == owl.pairs(predicate)
+
+
+def test_an_id_that_its_idspace_cannot_hold_keeps_the_usual_iri(write, load):
+    loaded = load(write("a.obo", "idspace: EX http://x.example:\n[Term]\nid: EX:a\nname: A"))
+
+    assert loaded.subjects == {"http://purl.obolibrary.org/obo/EX_a"}

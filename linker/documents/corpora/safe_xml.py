@@ -48,7 +48,7 @@ def guarded(file: BinaryIO, name: str) -> Iterator[_WithoutEntities]:
         # mwxml raises the error anew with bytes of the file appended, and only the message has the line.
         fault = re.split(r": b['\"]", str(error))[0]
         raise InputError(
-            f"{name}: this is not well-formed XML ({fault}). Mend it, or download it again."
+            f"{name}: this is not well-formed XML ({fault}). Mend it and save it as UTF-8, or get it again."
         ) from None
 
 

@@ -11,11 +11,8 @@ import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag, Template, Text, Wikilink
 from mwparserfromhell.wikicode import Wikicode
 
-# MediaWiki also takes these out before it parses, and they are a third of the work.
-_COMMENT_OR_REFERENCE = re.compile(
-    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>",
-    re.DOTALL | re.IGNORECASE,
-)
+from linker.documents.corpora.wikitext_preparing import prepared
+
 _STYLE_OR_SWITCH = re.compile(r"'{5}|'{2,3}(?!')|__[A-Z]+__")
 _HIDDEN_TAGS = frozenset(
     "ref references table gallery imagemap timeline math chem ce score graph mapframe maplink hiero "  # noqa: SIM905
@@ -57,7 +54,7 @@ class Prose:
     @classmethod
     def of(cls, wikitext: str, namespaces: Namespaces) -> "Prose":
         prose = cls(namespaces)
-        prose._render(_parsed(_COMMENT_OR_REFERENCE.sub("", wikitext)))
+        prose._render(_parsed(prepared(wikitext)))
         return prose
 
     @property

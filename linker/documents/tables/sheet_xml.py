@@ -10,30 +10,15 @@ from xml.sax.saxutils import escape
 
 from openpyxl.utils import column_index_from_string, get_column_letter
 
+from kb_store.readers.sheet_layout import ROW_NUMBER, cells_of, rows_of
 from linker.documents.tables.answers import Additions, Value
 
 _DATA = re.compile(r"<(\w+:|)sheetData\b[^<>]*?(/?)>")
-_ROW = re.compile(r"<(?:\w+:)?row\b([^<>]*?)(?:/>|>(.*?)(?:</(?:\w+:)?row>|\Z))", re.DOTALL)
-_CELL = re.compile(
-    r"""(<(?:\w+:)?c\b(?:[^<>]*?\sr=["']([A-Z]{1,3})(\d{1,9}))?[^<>]*?(?:/>|>(.*?)(?:</(?:\w+:)?c>|\Z)))""",
-    re.DOTALL,
-)
-_ROW_NUMBER = re.compile(r"""\sr=["'](\d{1,9})["']""")
 _SPANS = re.compile(r"""\sspans=["'][^"']*["']""")
 _STYLE = re.compile(r"""\A[^>]*?(\ss=["']\d+["'])""")
 _DIMENSION = re.compile(r"""(<(?:\w+:)?dimension ref=["'])[^"']*""")
 _MERGE_END = re.compile(r"""<(?:\w+:)?mergeCell ref=["'][A-Z]+\d+:([A-Z]{1,3})(\d{1,9})""")
 _NEEDS_CODE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-
-
-def extent(xml: str) -> tuple[int, int]:
-    """The rows and columns that values and formulas take up."""
-    height = width = 0
-    for row, found in _rows(xml):
-        for column, (_, _, number, content) in _cells(found[2]):
-            if content:
-                height, width = max(height, int(number or row + 1)), max(width, column + 1)
-    return height, width
 
 
 def merged_width(xml: str, first_row: int) -> int:
@@ -51,11 +36,11 @@ def with_cells(xml: str, added: Additions, header: int | None) -> Iterator[str]:
     prefix, waiting, position = data[1], sorted(added, reverse=True), data.end()
 
     def row_xml(row: int, attributes: str, content: str | None) -> str:
-        cells = {column: found[0] for column, found in _cells(content)}
+        cells = {column: found[0] for column, found in cells_of(content)}
         style = _STYLE.match(cells[max(cells)]) if cells and row == header else None
         for column, value in added[row].items():
             cells[column] = _cell(prefix, row, column, value, style[1] if style else "")
-        attributes = f' r="{row + 1}"' + _SPANS.sub("", _ROW_NUMBER.sub("", attributes))
+        attributes = f' r="{row + 1}"' + _SPANS.sub("", ROW_NUMBER.sub("", attributes))
         return f"<{prefix}row{attributes}>{''.join(cells[each] for each in sorted(cells))}</{prefix}row>"
 
     def missing_rows(before: float) -> Iterator[str]:
@@ -63,7 +48,7 @@ def with_cells(xml: str, added: Additions, header: int | None) -> Iterator[str]:
             yield row_xml(waiting.pop(), "", None)
 
     yield f"{_widened(xml[: data.start()], added)}<{prefix}sheetData>"
-    for row, found in _rows(xml):
+    for row, found in rows_of(xml):
         yield from missing_rows(row)
         yield row_xml(waiting.pop(), found[1], found[2]) if waiting and waiting[-1] == row else found[0]
         position = found.end()
@@ -81,22 +66,6 @@ def _widened(head: str, added: Additions) -> str:
         return f"{found[1]}A1:{get_column_letter(width)}{max(max(added) + 1, int(end[2]) if end else 0)}"
 
     return _DIMENSION.sub(covering, head)
-
-
-def _rows(xml: str) -> Iterator[tuple[int, re.Match[str]]]:
-    row, end = -1, xml.rfind("sheetData>")  # after it, the anchor of a button has an element `row` too
-    for found in _ROW.finditer(xml, 0, max(end, 0)):
-        number = _ROW_NUMBER.search(found[1])
-        row = int(number[1]) - 1 if number else row + 1
-        yield row, found
-
-
-def _cells(content: str | None) -> Iterator[tuple[int, tuple[str, str, str, str]]]:
-    """Each cell's column, with its XML, the letters and the number of its address, and its content."""
-    column = -1
-    for found in _CELL.findall(content or ""):
-        column = column_index_from_string(found[1]) - 1 if found[1] else column + 1
-        yield column, found
 
 
 def _cell(prefix: str, row: int, column: int, value: Value, style: str) -> str:

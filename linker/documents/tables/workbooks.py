@@ -1,34 +1,30 @@
 """xlsx. Only the sheets that gain columns change; every other part of a workbook is copied."""
 
 import io
-import posixpath
 import re
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from lxml import etree
 from openpyxl import Workbook
 
-from kb_store.readers.sheets import opened_workbook, sheet_rows, unreadable_workbook
+from kb_store.readers.sheet_layout import extent, sheet_parts, workbook_archive
+from kb_store.readers.sheets import opened_workbook, sheet_rows
 from linker.documents.tables.answers import Additions, Value, additions
 from linker.documents.tables.limits import check_cells, check_unpacked
 from linker.documents.tables.model import LinkedTable, TableFile
-from linker.documents.tables.sheet_xml import extent, merged_width, with_cells
+from linker.documents.tables.sheet_xml import merged_width, with_cells
 from sparql.errors import InputError
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL_LENGTH, _MAX_NAME_LENGTH = 1_048_576, 16_384, 32_767, 31
 _NOT_IN_NAME = re.compile(r"[\\/?*:\[\]'\x00-\x1f]")
-_FAULTS = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, etree.XMLSyntaxError)
 
 
 def read_sheets(file: TableFile) -> Iterator[tuple[str, list[list[str]]]]:
     widths, cells = {}, 0
-    with _archive(file) as archive:
+    with workbook_archive(file.content, file.place) as archive:
         check_unpacked(sum(part.file_size for part in archive.infolist()), file.place)
-        for name, part in _sheet_parts(archive).items():
+        for name, part in sheet_parts(archive).items():
             height, widths[name] = extent(archive.read(part).decode())
             cells += height * widths[name]
             check_cells(cells, f"{file.place}, sheet {name}")
@@ -40,7 +36,7 @@ def read_sheets(file: TableFile) -> Iterator[tuple[str, list[list[str]]]]:
 
 def write_workbook_back(file: TableFile, results: Sequence[LinkedTable], out: BinaryIO) -> None:
     with ZipFile(io.BytesIO(file.content)) as archive:
-        parts, sheets = _sheet_parts(archive), {}
+        parts, sheets = sheet_parts(archive), {}
         for result in results:
             table, part = result.table, parts[str(result.table.sheet)]
             xml = archive.read(part).decode()
@@ -48,7 +44,7 @@ def write_workbook_back(file: TableFile, results: Sequence[LinkedTable], out: Bi
             if table.header is None:
                 width = max(width, len(table.headings()))
             sheets[part] = with_cells(xml, _fitting(additions(result, width), table.place), table.header)
-        with _archive(file):
+        with workbook_archive(file.content, file.place):
             _copy(archive, sheets, out)
 
 
@@ -64,35 +60,10 @@ def write_workbook(tables: Sequence[tuple[str, Sequence[Sequence[Value]]]], out:
     workbook.save(empty)
     with ZipFile(empty) as archive:
         sheets = {}
-        for part, (name, rows) in zip(_sheet_parts(archive).values(), tables, strict=True):
+        for part, (name, rows) in zip(sheet_parts(archive).values(), tables, strict=True):
             cells = {number: dict(enumerate(row)) for number, row in enumerate(rows) if row}
             sheets[part] = with_cells(archive.read(part).decode(), _fitting(cells, name), None)
         _copy(archive, sheets, out)
-
-
-@contextmanager
-def _archive(file: TableFile) -> Iterator[ZipFile]:
-    try:
-        with ZipFile(io.BytesIO(file.content)) as archive:
-            yield archive
-    except _FAULTS as error:
-        raise unreadable_workbook(file.place, error) from error
-
-
-def _sheet_parts(archive: ZipFile) -> dict[str, str]:
-    """The file in the archive for each worksheet's name, in the workbook's order."""
-    parser = etree.XMLParser(resolve_entities=False)
-    targets = {
-        relation.get("Id"): posixpath.normpath(posixpath.join("/xl", relation.get("Target", "")))[1:]
-        for relation in etree.fromstring(archive.read("xl/_rels/workbook.xml.rels"), parser)
-        if relation.get("Type", "").endswith("/worksheet")
-    }
-    return {
-        sheet.get("name", ""): targets[value]
-        for sheet in etree.fromstring(archive.read("xl/workbook.xml"), parser).iter("{*}sheet")
-        for key, value in sheet.items()
-        if key.endswith("}id") and value in targets
-    }
 
 
 def _fitting(cells: Additions, place: str) -> Additions:
