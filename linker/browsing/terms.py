@@ -6,6 +6,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kb_store.identifiers import split_iri
 from kb_store.layers import shipped_profiles
+from kb_store.term_labels import shipped_label
 from linker.browsing.model import Term
 from linker.browsing.statements import Statements, named_nodes
 from linker.index.entities import Entities
@@ -33,7 +34,7 @@ class Terms:
         self.stated_label = lru_cache(maxsize=1 << 16)(self._stated_label)
 
     def term(self, iri: str) -> Term:
-        return Term(iri, self.stated_label(iri) or spelt_out(iri))
+        return Term(iri, self.stated_label(iri) or shipped_label(iri) or spelt_out(iri))
 
     def _stated_label(self, iri: str) -> str | None:
         iri = iri.replace(_DIRECT_CLAIM, _PROPERTY)
