@@ -66,6 +66,7 @@ class Journal:
         # The caller may still be linking. Neither that nor packing may hold up other writers.
         rows = list(map(_Row.of, versions))
         with self._writing() as db:
+            db.execute("CREATE INDEX IF NOT EXISTS contexts ON versions (context) WHERE is_current")
             receipts = [Receipt(row.key, _record(db, row)) for row in rows]
             for receipt in receipts:
                 if inherited and receipt.outcome == "stored":
@@ -139,6 +140,15 @@ class Journal:
     def corrected(self) -> Iterator[Recorded]:
         """Yield all versions of the keys that have corrections."""
         return self._read("key IN (SELECT key FROM corrections) ORDER BY key, text_digest")
+
+    def key_of_context(self, context: str, prefix: str) -> str | None:
+        """The prefix of the key narrows the search in a journal that has no index of contexts yet."""
+        with connected(self.path) as db:
+            found = db.execute(
+                "SELECT key FROM versions WHERE context = ? AND is_current AND key >= ? AND key < ?",
+                (context, prefix, prefix + chr(sys.maxunicode)),
+            )
+            return min((key for (key,) in found), default=None)
 
     def corrected_wholes(self, prefix: str) -> list[str]:
         return self._wholes("key IN (SELECT key FROM corrections WHERE key >= ?1 AND key < ?2)", prefix, -1)

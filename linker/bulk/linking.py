@@ -10,12 +10,11 @@ from kb_store.versions import Version
 from linker.api import Linker
 from linker.bulk.job import Job, opened
 from linker.bulk.pieces import Piece, piece_of
-from linker.documents.limits import TooLargeError
 from linker.documents.model import Document, LinkedDocument
 from linker.documents.reading import outcomes_of
 from linker.documents.unread import Unread, WrongFileError
 from linker.stored.versions import versions_of
-from sparql.errors import DoserError, InputError
+from sparql.errors import DoserError, InputError, TooLargeError
 
 _NOT_THE_DOCUMENTS_FAULT = (WrongFileError, MemoryError, OSError)
 

@@ -64,10 +64,11 @@ class Run:
 
         So the rare batch that has corrections is linked again here, to show them.
         """
-        for receipt in self._linker.results.append(linked.versions):
+        receipts = self._linker.results.append(linked.versions)
+        for receipt in receipts:
             _count(self._state.tally.stored, receipt.outcome)
         journal = journal_in(self._linker.directory / "results")
-        if any(journal.corrections(version.key for version in linked.versions)):
+        if any(journal.corrections(receipt.key for receipt in receipts)):
             return link_shares(self._linker, self._job, batch.shares, corrected=True)
         return linked
 

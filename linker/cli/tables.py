@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
@@ -63,7 +64,11 @@ def given_texts(
     from linker.documents.tables.texts import text_rows
 
     return {
-        given: [*chain.from_iterable(text_rows((table for table, _ in each), text_columns, id_column))]
+        given: [
+            *chain.from_iterable(
+                text_rows((table for table, _ in each), text_columns, id_column, Path(given))
+            )
+        ]
         for given, each in tables.items()
     }
 

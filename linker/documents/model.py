@@ -50,6 +50,8 @@ class Document:
     """The document as the caller wrote it, if it came as JSON."""
     nif: NifOrigin | None = field(default=None, compare=False, repr=False)
     """The caller's triples, if it came as NIF."""
+    file_key: str | None = field(default=None, compare=False, repr=False)
+    """What it is stored under, if it was read from a file that may be edited."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

@@ -6,10 +6,12 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from urllib.parse import quote, unquote
 
 from pyoxigraph import NamedNode
 
+from kb_store.iris import mended_iri
 from linker.documents.model import Document
 from sparql.errors import InputError
 
@@ -22,10 +24,10 @@ NIL_NAMESPACE = "http://aksw.org/notInWiki/"
 _NIL_MARK = re.compile("/notInWiki/|/unknown_entity/")
 _OFFSETS_FROM_ZERO = re.compile(r"(?:char=0,[0-9]*|offset_0_[0-9]+)\Z")
 _OFFSETS = re.compile(r"(?:char=([0-9]{1,18}),|offset_([0-9]{1,18})_)([0-9]{1,18})\Z")
-_FORBIDDEN_IN_IRI = re.compile(r'[\x00-\x20"<>\[\\\]^`{|}\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
 _UNRESERVED = re.compile(r"[A-Za-z0-9_.~-]*")
 _FILE_PREFIX = re.compile(f"{DOCUMENT_NAMESPACE}([^:#]*):[0-9a-f]{{24}}#")
 _NOT_IN_EVERY_SYNTAX = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_DESCRIPTORS = (Path("/dev"), Path("/dev/fd"))
 _HASHED_SURROUNDINGS = 10
 _READABLE_CHARACTERS = 20
 
@@ -68,7 +70,7 @@ def entity_node(name: str) -> NamedNode:
     """The node for an entity or class. Callers and dirty dumps both supply names that are not IRIs."""
     with suppress(ValueError):
         return NamedNode(name)
-    mended = _FORBIDDEN_IN_IRI.sub(lambda found: escape(found[0]), name)
+    mended = mended_iri(name)
     return NamedNode(mended if is_absolute_iri(mended) else "urn:doser:entity:" + escape(name))
 
 
@@ -120,8 +122,14 @@ def key_of(document: Document) -> str:
     """The document's identity: another text stored under the same key supersedes this one."""
     if document.nif is not None:
         return document.nif.key
+    return without_offsets(context_of(document))
+
+
+def context_of(document: Document) -> str:
+    if document.nif is not None:
+        return document.nif.context.value
     prefix, scheme = prefix_and_scheme(document)
-    return without_offsets(prefix + URI_SCHEMES[scheme](document.text, 0, len(document.text)))
+    return prefix + URI_SCHEMES[scheme](document.text, 0, len(document.text))
 
 
 def _prefix_from_id(document: Document) -> str:
@@ -135,6 +143,13 @@ def _prefix_from_id(document: Document) -> str:
 def file_prefix(file_name: str, text: str) -> str:
     """The digest tells apart files of one name, without giving away the folders that they are in."""
     return f"{DOCUMENT_NAMESPACE}{escape(file_name)}:{digest(text.encode())}#"
+
+
+def file_key(name: str, path: Path) -> str | None:
+    """As `file_prefix`, but the same after an edit. A pipe's path does not tell what came through it."""
+    if not path.is_file() or path.parent in _DESCRIPTORS:
+        return None
+    return f"{DOCUMENT_NAMESPACE}{escape(name)}:{digest(bytes(path.resolve()))}#"
 
 
 def shown_id(document: Document) -> str | None:

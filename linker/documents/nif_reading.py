@@ -1,5 +1,6 @@
 """NIF triples to documents, one for each context."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import filterfalse
@@ -17,6 +18,9 @@ from linker.documents.nif_origin import NifOrigin
 from linker.documents.nif_spans import Span, index_of, is_mention, place
 from linker.documents.unread import without_faults
 from sparql.errors import InputError
+
+MAX_TWINS = 300
+"""DBpedia has about one for each language."""
 
 
 def read_nif(graph: Descriptions, name: str) -> list[Document]:
@@ -49,7 +53,7 @@ class _NifFile:
         for context in self.contexts:
             try:
                 self.texts[context] = text_of(context, graph[context])
-                self.begins[context] = self._begin(context)
+                self._begin(context)
             except InputError as error:
                 self.faults[context] = str(error)
         self.twins = self._twins()
@@ -77,7 +81,9 @@ class _NifFile:
         return [self.faults.get(node) or document(node) for node in self.contexts | self.faults]
 
     def _begin(self, node: str) -> int:
-        return index_of(node, self.graph[node], s.BEGIN_INDEX) or 0
+        if node not in self.begins:
+            self.begins[node] = index_of(node, self.graph[node], s.BEGIN_INDEX) or 0
+        return self.begins[node]
 
     def _twins(self) -> dict[str, list[str]]:
         twins: dict[str, list[str]] = defaultdict(list)
@@ -109,6 +115,8 @@ class _NifFile:
             owners[node] = context
             for unit in description.get(s.ANNOTATION_UNIT, ()):
                 owners.setdefault(unit, context)
+            if context in self.faults:
+                continue
             try:
                 begin, end = (
                     index_of(node, description, s.BEGIN_INDEX),
@@ -158,9 +166,13 @@ class _NifFile:
             if not all(map(s.is_node, links)):
                 raise InputError(f"the itsrdf:taIdentRef of {span.node} is not an IRI. Write it as <IRI>.")
             names = list(filterfalse(is_nil, links))
+            if sum(len(self.twins.get(link, ())) for link in links) > MAX_TWINS:
+                raise InputError(f"the link of {span.node} has over {MAX_TWINS:,} owl:sameAs. Remove some.")
             if self.twins:
                 names += [twin for link in names for twin in self.twins.get(link, ()) if not is_nil(twin)]
-            entities = self.entities[links] = tuple({name[1:-1]: None for name in names if s.is_iri(name)})
+            entities = self.entities[links] = tuple(
+                {sys.intern(name[1:-1]): None for name in names if s.is_iri(name)}
+            )
         return Mention(start, end, entities=entities, settled=True, nif_node=node)
 
 

@@ -24,17 +24,17 @@ from linker.documents.formats import (
     TABLE_FORMAT_OF_SUFFIX,
 )
 from linker.documents.json_reading import split_json
-from linker.documents.limits import TooLargeError
 from linker.documents.model import Document
 from linker.documents.naming import text_document
 from linker.documents.nif_reading import nif_outcomes
 from linker.documents.rdf_parsing import parse_triples
 from linker.documents.text_reading import unread_text
 from linker.documents.unread import Unread, WrongFileError, read_up_to, without_faults
-from sparql.errors import InputError
+from sparql.errors import InputError, TooLargeError
 
 __all__ = [
     "HOW_TO_ANNOTATE",
+    "documents_in",
     "format_of",
     "outcomes_of",
     "parse_documents",
@@ -68,7 +68,9 @@ def read_documents(
         from linker.documents.tables.reading import read_tables
         from linker.documents.tables.texts import text_rows
 
-        yield from chain.from_iterable(text_rows(read_tables(path, input_format), text_columns, id_column))
+        yield from chain.from_iterable(
+            text_rows(read_tables(path, input_format), text_columns, id_column, path)
+        )
         return
     if id_column is not None:
         raise InputError("id_column is for a table of texts. Give text_columns too.")
@@ -87,7 +89,7 @@ def read_corpus(path: Path, progress: Progress = silent) -> Iterator[Record]:
             records = read_records(file, input_format, str(path))
         else:
             records = map(
-                Record, _documents(file, None if input_format == "text" else input_format, str(path))
+                Record, documents_in(file, None if input_format == "text" else input_format, str(path))
             )
         size = path.stat().st_size
         for record in records:
@@ -98,10 +100,11 @@ def read_corpus(path: Path, progress: Progress = silent) -> Iterator[Record]:
 
 def parse_documents(data: bytes, input_format: str, *, name: str) -> list[Document]:
     """The documents in `data`. Messages call it `name`."""
-    return list(_documents(io.BytesIO(data), input_format, name))
+    return list(documents_in(io.BytesIO(data), input_format, name))
 
 
-def _documents(file: BinaryIO, input_format: str | None, name: str) -> Iterator[Document]:
+def documents_in(file: BinaryIO, input_format: str | None, name: str) -> Iterator[Document]:
+    """Each is parsed when it is taken, and the first fault is raised."""
     for unread in split_documents(file, input_format, name):
         yield from without_faults(outcomes_of(unread))
 
@@ -113,7 +116,7 @@ def split_file(file: BinaryIO, input_format: str | None, path: Path) -> Iterable
     except ForeignFileError as error:
         return [Unread.ready(str(path), 0, error)]
     if found in ("text", "page"):
-        return [unread_text(file, input_format if found == "text" else found, str(path), path.name)]
+        return [unread_text(file, input_format if found == "text" else found, str(path), path)]
     return split_documents(file, found, str(path))
 
 

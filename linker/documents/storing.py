@@ -10,8 +10,8 @@ from kb_store.progress import Progress, silent
 from linker.documents import spelling as s
 from linker.documents import vocabulary as v
 from linker.documents.descriptions import Description, from_triples, to_ntriples
-from linker.documents.model import Link, LinkedDocument
-from linker.documents.naming import offsets_in
+from linker.documents.model import Document, Link, LinkedDocument
+from linker.documents.naming import key_of, offsets_in
 from linker.documents.nif_answer import DescribedAnswer, described_answer
 from linker.documents.tables.model import Cell, LinkedTable, Table
 from linker.documents.tables.rdf_writing import cell_descriptions, column_triples, table_node
@@ -71,16 +71,21 @@ def _rows_per_part(table: Table) -> int:
     return max(_CELLS_PER_PART // max(len(table.headings()), 1), 1)
 
 
+def stored_key(document: Document) -> str:
+    return document.file_key or key_of(document)
+
+
 def stored_form(result: LinkedDocument, answer: DescribedAnswer | None = None) -> StoredForm:
     """`answer` saves describing the result again."""
     answer = answer or described_answer(result)
+    key = result.document.file_key or answer.key
     own = seen = to_ntriples(answer.own)
     if result.document.nif is not None:
         kept = {node: _about_no_entity(node, about) for node, about in answer.own.items()}
         seen = own if kept == answer.own else to_ntriples(kept)
     return StoredForm(
-        key=answer.key,
-        whole=answer.key,
+        key=key,
+        whole=key,
         context=s.value_of(answer.context),
         text=result.document.text,
         triples=own + to_ntriples(answer.other),

@@ -4,8 +4,7 @@ import io
 from collections.abc import Callable, Iterable
 from typing import Any, BinaryIO, NamedTuple, Self, TypeVar, cast
 
-from linker.documents.limits import TooLargeError
-from sparql.errors import InputError
+from sparql.errors import InputError, TooLargeError
 
 _Read = TypeVar("_Read")
 

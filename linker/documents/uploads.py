@@ -12,14 +12,14 @@ from linker.documents.foreign import refuse_foreign_name
 from linker.documents.formats import FORMAT_OF_SUFFIX, TABLE_FORMAT_OF_SUFFIX
 from linker.documents.model import Document
 from linker.documents.naming import file_prefix
-from linker.documents.reading import outcomes_of, split_documents
-from linker.documents.tables.limits import check_unpacked
+from linker.documents.reading import documents_in
+from linker.documents.tables.limits import cells_up_to, check_unpacked
 from linker.documents.tables.model import Table
 from linker.documents.tables.reading import Header, NoTableError, parse_tables
-from linker.documents.unread import without_faults
 from sparql.errors import InputError
 
 MAX_UNPACKED_MB = 200
+MAX_CELLS = 5_000_000
 
 
 def parse_upload(data: bytes, path: PurePath) -> tuple[Iterable[Document], list[Table]]:
@@ -43,8 +43,7 @@ def parse_upload(data: bytes, path: PurePath) -> tuple[Iterable[Document], list[
 
 def uploaded_documents(data: bytes, input_format: str, place: str) -> Iterator[Document]:
     """Each is parsed when it is taken, so that too many are refused early."""
-    for unread in split_documents(BytesIO(data), input_format, place):
-        yield from without_faults(outcomes_of(unread))
+    return documents_in(BytesIO(data), input_format, place)
 
 
 def uploaded_tables(
@@ -61,7 +60,8 @@ def uploaded_tables(
     size = max(len(content), _unzipped_size(content) if table_format == "xlsx" else 0)
     check_unpacked(size, place, MAX_UNPACKED_MB << 20)
     name = name or plain_name(path).stem
-    return parse_tables(BytesIO(content), table_format, name=name, place=place, header=header)
+    with cells_up_to(MAX_CELLS):
+        return parse_tables(BytesIO(content), table_format, name=name, place=place, header=header)
 
 
 def _unzipped_size(content: bytes) -> int:

@@ -1,6 +1,7 @@
 """Storing results, and showing fresh ones as they will read once stored."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -8,12 +9,13 @@ from kb_store.journal import Journal
 from kb_store.progress import Progress
 from kb_store.versions import Receipt, Version
 from linker.documents.model import LinkedDocument
-from linker.documents.naming import key_of
-from linker.documents.storing import part_keys
+from linker.documents.naming import context_of
+from linker.documents.storing import part_keys, stored_key
 from linker.documents.tables.model import LinkedTable
 from linker.documents.writing import Result, Results, each_result
 from linker.stored.corrections import Correction
 from linker.stored.editions import Editions, series_of
+from linker.stored.keys import Keys
 from linker.stored.overlay import corrected_document, corrected_table
 from linker.stored.places import Place
 from linker.stored.reading import has_corrected_links, is_table, lines_of_cell, title_of
@@ -27,6 +29,7 @@ class Addition:
 
     def __init__(self, journal: Journal) -> None:
         self._journal, self._editions = journal, Editions(journal)
+        self._keys = Keys(journal)
         self._inherited: dict[str, list[str]] = {}
         self._imported: list[str] = []
         self._part_counts: list[int] = []
@@ -55,6 +58,8 @@ class Addition:
             yield version
 
     def _noted(self, version: Version) -> Version:
+        if not is_table(version) and (key := self._keys.settled(version.key, version.context)) != version.key:
+            version = replace(version, key=key, whole=key)
         if has_corrected_links(version):
             self._imported.append(version.key)
         elif series_of(version.key) and not is_table(version):
@@ -70,7 +75,13 @@ class Addition:
 
 
 def as_stored(journal: Journal, results: list[AnyResult]) -> list[AnyResult]:
-    keys = [part_keys(r.table) if isinstance(r, LinkedTable) else [key_of(r.document)] for r in results]
+    settled = Keys(journal).settled
+    keys = [
+        part_keys(r.table)
+        if isinstance(r, LinkedTable)
+        else [settled(stored_key(r.document), context_of(r.document))]
+        for r in results
+    ]
     found, editions = iter(journal.corrections(chain.from_iterable(keys))), Editions(journal)
     shown = []
     for result, parts in zip(results, keys, strict=True):

@@ -1,7 +1,8 @@
 """Corrections follow a table or a plain text file into its next edition.
 
-Such a key is a name and a digest of the content, so that files of one name never supersede each other.
-An edited file is therefore a new document. It starts with a copy of the corrections that still fit.
+A table or an upload has no path, so its key is a name and a digest of the content, and files of one name
+never supersede each other. An edited one is therefore a new document, and so is a text file that was moved.
+It starts with a copy of the corrections that still fit.
 """
 
 import re

@@ -120,6 +120,13 @@ def test_relative_iris_of_different_inputs_stay_apart():
         (CONTEXT + "<m> nif:referenceContext <c> ; nif:beginIndex -1 .", "one whole number"),
         (CONTEXT + f"<m> {ULM} ; nif:endIndex 15 .", "one whole number"),
         (CONTEXT + "<m> nif:referenceContext <c> .", "no offsets"),
+        pytest.param(
+            CONTEXT
+            + f"<m> {ULM} ; itsrdf:taIdentRef kb:a ."
+            + "".join(f"<{n}> owl:sameAs kb:a ." for n in range(301)),
+            "over 300 owl:sameAs",
+            id="twins",
+        ),
         (CONTEXT + "<m#char=0,4> nif:referenceContext <other> .", "has no text"),
         (CONTEXT + '<m#char=0,4> nif:anchorOf "Rain" .', "has no text"),
         (CONTEXT + f'<m> {ULM} ; itsrdf:taIdentRef "Ulm" .', "not an IRI"),

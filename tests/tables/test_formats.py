@@ -243,6 +243,7 @@ def far_cell():
         ("City\nUlm".encode("utf-16"), "csv", "line 1: .* not valid UTF-8"),
         ("%PDF-1.4\n1 0 obj", "csv", "a PDF file. Save it"),
         (saved(openpyxl.Workbook()), "csv", "name it .xlsx"),
+        ("<table><tr><th>a<tr><td>" * 33, "html", "nested more than 32"),
         (PAGE, "csv", "an HTML page"),
         ('"City,People"\n"Ulm,1"\n"Waco,2"\n', "csv", "each row is one cell.*Split the cells at ','"),
         ("城市，人口\nUlm，1\nWaco，2\n", "csv", "each row is one cell"),

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
@@ -14,10 +13,9 @@ from linker.documents.tables.limits import check_cells
 from linker.documents.tables.model import TableFile
 from linker.documents.tables.separators import DECLARATION, find_separator, tsv_separator
 from sparql.errors import InputError
+from sparql.spreadsheets import FORMULA
 
 SEPARATOR_OF_FORMAT = {"csv": ",", "tsv": "\t"}
-_FORMULA = re.compile(r"(?![+-][\d.,]*%?\Z)\s*[=+@-]")
-"""What a spreadsheet would compute, which a signed number is not."""
 
 
 class DelimitedText:
@@ -82,7 +80,7 @@ def write_delimited(rows: Iterable[Sequence[Value]], output_format: str, out: Bi
 
 def _inert(value: Value) -> str:
     text = as_text(value)
-    return "'" + text if _FORMULA.match(text) else text
+    return "'" + text if FORMULA.match(text) else text
 
 
 def _quoted(text: str, separator: str, *, always: bool = False) -> str:

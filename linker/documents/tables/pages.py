@@ -12,7 +12,9 @@ from linker.documents.page_text import UNSEEN, Element, element_text, parsed_pag
 from linker.documents.tables.answers import Additions, Value, as_text
 from linker.documents.tables.limits import check_cells
 from linker.documents.tables.model import TableFile
+from sparql.errors import TooLargeError
 
+MAX_TABLE_NESTING = 32
 # The HTML standard cuts larger spans down to these.
 _MAX_SPANS = {"colspan": 1000, "rowspan": 65_534}
 _DIGITS = re.compile(r"\s*\+?(\d{1,9})")
@@ -93,9 +95,11 @@ class Page:
         self._file = file
         self._root = parsed_page(file.content, file.place)
         self.tables: list[PageTable] = []
-        elements = [] if self._root is None else list(filter(_holds_data, self._root.iter("table")))
+        if self._root is None:
+            return
+        _check_nesting(self._root, file.place)
         cells = 0
-        for element in elements:
+        for element in filter(_holds_data, self._root.iter("table")):
             table = PageTable(element, file.place, cells)
             cells += table.cells
             if sum(map(any, table.rows)) > 1:
@@ -129,7 +133,25 @@ def _escaped(text: str) -> str:
 
 
 def _rows_of(table: Element) -> list[Element]:
-    return [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
+    """Its own rows, without a look into the tables inside it."""
+    rows, waiting = [], list(reversed(table))
+    while waiting:
+        if (node := waiting.pop()).tag == "tr":
+            rows.append(node)
+        if node.tag != "table":
+            waiting += reversed(node)
+    return rows
+
+
+def _check_nesting(root: Element, place: str) -> None:
+    """A cell's text includes the tables in it, so each level reads all below it again."""
+    depth = 0
+    for event, table in etree.iterwalk(root, ("start", "end"), tag="table"):
+        if (depth := depth + (1 if event == "start" else -1)) > MAX_TABLE_NESTING:
+            raise TooLargeError(
+                f"{place}, line {table.sourceline}: tables are nested more than {MAX_TABLE_NESTING} deep. "
+                "Close each with </table>, or save the table as CSV."
+            )
 
 
 def _holds_data(table: Element) -> bool:

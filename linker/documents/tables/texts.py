@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median_low
 
 from linker.documents.model import Document
-from linker.documents.naming import file_prefix
+from linker.documents.naming import file_key, file_prefix
 from linker.documents.tables.answers import column_names
 from linker.documents.tables.arguments import Columns, chosen_columns
 from linker.documents.tables.model import Table
@@ -21,6 +22,7 @@ class TextRows:
     table: Table
     columns: list[int]
     id_column: int | None
+    path: Path
 
     def __iter__(self) -> Iterator[Document]:
         table, names = self.table, column_names(self.table)
@@ -36,10 +38,13 @@ class TextRows:
                 yield Document(text, id=given, json_object=about)
             else:
                 name = ":".join([*place.values(), str(row)])
-                yield Document(text, id=name, iri_prefix=file_prefix(name, text), json_object=about)
+                prefix, key = file_prefix(name, text), file_key(name, self.path)
+                yield Document(text, id=name, iri_prefix=prefix, json_object=about, file_key=key)
 
 
-def text_rows(tables: Iterable[Table], text_columns: Columns, id_column: int | str | None) -> list[TextRows]:
+def text_rows(
+    tables: Iterable[Table], text_columns: Columns, id_column: int | str | None, path: Path
+) -> list[TextRows]:
     """Of one file's tables, those that have any of the text columns."""
     found = []
     for table, columns in chosen_columns(list(tables), text_columns):
@@ -47,7 +52,7 @@ def text_rows(tables: Iterable[Table], text_columns: Columns, id_column: int | s
             ids = [None] if id_column is None else chosen_columns([table], [id_column])[0][1]
             if len(ids) > 1:
                 raise InputError(f"{table.place}: {id_column!r} names several columns. Give one for the ids.")
-            found.append(TextRows(table, columns, ids[0]))
+            found.append(TextRows(table, columns, ids[0], path))
     return found
 
 
