@@ -1,17 +1,16 @@
 """The journal of stored documents and corrections. It is the truth; what queries read is made from it."""
 
-import secrets
 import sqlite3
 import sys
 import zlib
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
 
 from kb_store.journal_connections import connected, kept_open
-from kb_store.journal_file import DamagedJournalError, begun_mark, packed
-from kb_store.versions import START, Outcome, Position, Receipt, Recorded, Version
+from kb_store.journal_file import DamagedJournalError, begun_mark
+from kb_store.journal_rows import Row, add_corrections, corrections_of, new_revision, record
+from kb_store.versions import START, Position, Receipt, Recorded, Version
 from sparql.errors import NotFoundError
 
 _ENTRIES = """
@@ -24,24 +23,6 @@ SELECT key, revision, (
 
 def not_stored(key: str) -> NotFoundError:
     return NotFoundError(f"Nothing is stored under the key {key!r}. `doser list DIR` shows the keys.")
-
-
-class _Row(NamedTuple):
-    """A version in the table's columns. Packed, many can wait in memory for one commit."""
-
-    key: str
-    whole: str
-    least_confidence: float | None
-    text_digest: str
-    digest: str
-    context: str
-    own_triples: bytes
-    triples: bytes | None
-
-    @classmethod
-    def of(cls, v: Version) -> Self:
-        blobs = packed(v.own_triples), None if v.triples == v.own_triples else packed(v.triples)
-        return cls(v.key, v.whole, v.least_confidence, v.text_digest, v.digest, v.context, *blobs)
 
 
 class Journal:
@@ -64,13 +45,13 @@ class Journal:
         A key that is new starts with its `inherited` corrections, which are read after the versions.
         """
         # The caller may still be linking. Neither that nor packing may hold up other writers.
-        rows = list(map(_Row.of, versions))
+        rows = list(map(Row.of, versions))
         with self._writing() as db:
             db.execute("CREATE INDEX IF NOT EXISTS contexts ON versions (context) WHERE is_current")
-            receipts = [Receipt(row.key, _record(db, row)) for row in rows]
+            receipts = [Receipt(row.key, record(db, row)) for row in rows]
             for receipt in receipts:
                 if inherited and receipt.outcome == "stored":
-                    _add_corrections(db, receipt.key, inherited.get(receipt.key, ()))
+                    add_corrections(db, receipt.key, inherited.get(receipt.key, ()))
             return receipts
 
     def amend(self, key: str, withdrawn: Collection[int], made: Iterable[str]) -> None:
@@ -79,12 +60,12 @@ class Journal:
             changed = db.execute(
                 "UPDATE versions SET revision = ?, least_confidence = iif(?, 0, least_confidence) "
                 "WHERE key = ? AND is_current",
-                (_new_revision(db), bool(withdrawn), key),
+                (new_revision(db), bool(withdrawn), key),
             )
             if not changed.rowcount:
                 raise not_stored(key)
             db.executemany("DELETE FROM corrections WHERE number = ?", ((number,) for number in withdrawn))
-            _add_corrections(db, key, made)
+            add_corrections(db, key, made)
 
     def erase(self, wholes: Iterable[str]) -> None:
         """Overwrite every version and correction of all of these keys, or of none."""
@@ -96,7 +77,7 @@ class Journal:
                 )
                 if not db.execute("DELETE FROM versions WHERE whole = ?", (whole,)).rowcount:
                     raise not_stored(whole)
-            db.execute("INSERT INTO erasures VALUES (?)", (_new_revision(db),))
+            db.execute("INSERT INTO erasures VALUES (?)", (new_revision(db),))
             db.commit()
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -168,7 +149,7 @@ class Journal:
 
     def corrections(self, keys: Iterable[str]) -> list[dict[int, str]]:
         with connected(self.path) as db:
-            return [_corrections(db, key) for key in keys]
+            return [corrections_of(db, key) for key in keys]
 
     def all_corrections(self) -> Iterator[str]:
         with connected(self.path) as db:
@@ -210,42 +191,10 @@ class Journal:
                 own = zlib.decompress(own)
                 triples = own if everything is None else zlib.decompress(everything)
                 version = Version(key, whole, text_digest, context, own, triples, least)
-                yield Recorded(version, revision, bool(is_current), _corrections(db, key))
+                yield Recorded(version, revision, bool(is_current), corrections_of(db, key))
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
         with connected(self.path) as db, db:
             db.execute("BEGIN IMMEDIATE")
             yield db
-
-
-def _corrections(db: sqlite3.Connection, key: str) -> dict[int, str]:
-    return dict(db.execute("SELECT number, content FROM corrections WHERE key = ? ORDER BY number", (key,)))
-
-
-def _add_corrections(db: sqlite3.Connection, key: str, contents: Iterable[str]) -> None:
-    db.executemany("INSERT INTO corrections (key, content) VALUES (?, ?)", ((key, each) for each in contents))
-
-
-def _new_revision(db: sqlite3.Connection) -> int | None:
-    return db.execute("INSERT INTO changes (stamp) VALUES (?)", (secrets.token_hex(8),)).lastrowid
-
-
-def _record(db: sqlite3.Connection, row: _Row) -> Outcome:
-    key, text_digest, digest = row.key, row.text_digest, row.digest
-    current = db.execute(
-        "SELECT text_digest, digest FROM versions WHERE key = ? AND is_current", (key,)
-    ).fetchone()
-    if current == (text_digest, digest):
-        return "unchanged"
-    outcome: Outcome = (
-        "stored" if current is None else "updated" if current[0] == text_digest else "superseded"
-    )
-    if outcome == "superseded":
-        db.execute("UPDATE versions SET is_current = 0 WHERE key = ? AND is_current", (key,))
-    # A text that comes back takes the place of its earlier version, so replaying a corpus adds no rows.
-    db.execute(
-        "INSERT OR REPLACE INTO versions VALUES (NULL, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?)",
-        (_new_revision(db), *row),
-    )
-    return outcome

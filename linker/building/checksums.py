@@ -9,7 +9,6 @@ import json
 import os
 import zlib
 from contextlib import suppress
-from enum import Enum, auto
 from pathlib import Path
 
 from kb_store.landing import written_whole
@@ -19,15 +18,6 @@ _ALWAYS_READ = 1 << 18
 _TICK = 2_000_000_000
 _UNCHECKED = (CHECKSUMS, ".", "LOG", "LOCK")
 """Drafts, and RocksDB's diary and lock, hold no data."""
-
-
-class Care(Enum):
-    OPENING = auto()
-    """As BUILDING, but RocksDB's tables are left to its own checksums."""
-    BUILDING = auto()
-    """Read the small files, and those whose time has changed."""
-    THOROUGH = auto()
-    """Read everything."""
 
 
 def seal(folder: Path) -> None:
@@ -49,13 +39,15 @@ def is_sealed(folder: Path) -> bool:
     return (folder / CHECKSUMS).exists()
 
 
-def damage_in(folder: Path, care: Care) -> str | None:
-    """Return what is wrong with the first file that is not as it was sealed."""
+def damage_in(folder: Path, *, thorough: bool = False) -> str | None:
+    """Return what is wrong with the first file that is not as it was sealed. Only `thorough` trusts none."""
     if not is_sealed(folder):
         return None if folder.is_dir() else f"{folder} is missing"
     try:
         noted = json.loads((folder / CHECKSUMS).read_bytes())
-        return next(filter(None, (_damage(folder / name, care, *note) for name, note in noted.items())), None)
+        return next(
+            filter(None, (_damage(folder / name, thorough, *note) for name, note in noted.items())), None
+        )
     except (ValueError, TypeError, AttributeError):
         return f"{folder / CHECKSUMS} is garbled"
     except FileNotFoundError as error:
@@ -70,12 +62,13 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def _damage(path: Path, care: Care, size: int, time: int, checksum: int) -> str | None:
+def _damage(path: Path, thorough: bool, size: int, time: int, checksum: int) -> str | None:
     status = path.stat()
     if status.st_size != size:
         return f"{path} has {status.st_size:,} bytes, not {size:,}"
-    is_trusted = status.st_mtime_ns == time or (care is Care.OPENING and path.suffix == ".sst")
-    if is_trusted and size > _ALWAYS_READ and care is not Care.THOROUGH:
+    # A read-only copy would be read at every opening. It answers no queries, so its store may be spared.
+    is_trusted = status.st_mtime_ns == time or (path.suffix == ".sst" and not os.access(path, os.W_OK))
+    if is_trusted and size > _ALWAYS_READ and not thorough:
         return None
     is_sound = _checksum(path) == checksum
     # A sound copy need not be read again, and a file that has decayed must never be trusted again.

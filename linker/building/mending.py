@@ -9,7 +9,7 @@ from pyoxigraph import Store
 
 from kb_store.view import STORE_FAULTS
 from linker.building.arrivals import digest_of
-from linker.building.checksums import Care, damage_in, is_sealed
+from linker.building.checksums import damage_in, is_sealed
 from linker.building.inputs import InputFile
 from linker.building.manifest import Manifest
 from linker.building.opening import open_index
@@ -28,7 +28,7 @@ class Mending:
     @classmethod
     def of(cls, stages: Stages, before: Manifest) -> Self:
         folders = {stage: before.folder(stages.directory, stage) for stage in before.stages}
-        damaged = {stage for stage, folder in folders.items() if damage_in(folder, Care.BUILDING)}
+        damaged = {stage for stage, folder in folders.items() if damage_in(folder)}
         unsealed = {stage for stage, folder in folders.items() if not is_sealed(folder)} - damaged
         if "store" in unsealed and not _store_opens(folders["store"]):
             damaged.add("store")

@@ -5,7 +5,7 @@ from pathlib import Path
 from tokenize import TokenError
 from typing import Any, get_args
 
-from linker.building.checksums import Care, damage_in
+from linker.building.checksums import damage_in
 from linker.building.manifest import Manifest
 from linker.index import storage
 from linker.index.entities import Entities
@@ -42,7 +42,7 @@ def open_index(directory: Path) -> tuple[Manifest, Index, Models]:
     manifest = Manifest.read(directory)
     try:
         for name in {name for stage, name in manifest.stages.items() if not stage.startswith(_FOR_BUILDS)}:
-            if damage := damage_in(directory / "stages" / name, Care.OPENING):
+            if damage := damage_in(directory / "stages" / name):
                 raise ValueError(damage)
         parts = (field for field in fields(Index) if field.name not in (*_WITH_ENTITIES, "matchers"))
         loaded = {field.name: _part(directory, manifest, field.name, field.type) for field in parts}

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from linker.building.checksums import Care, damage_in, seal, sync
+from linker.building.checksums import damage_in, seal, sync
 from linker.index import storage
 from sparql.errors import InputError
 from sparql.room import no_room
@@ -91,7 +91,7 @@ class LinkerStages(Stages):
         self._in_use = set(in_use)
 
     def _is_made(self, folder: Path) -> bool:
-        return damage_in(folder, Care.BUILDING) is None
+        return damage_in(folder) is None
 
     def _clear_for(self, aside: Path) -> None:
         for other in list(aside.parent.glob(f"{aside.name.partition('-')[0]}-*")):

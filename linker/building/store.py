@@ -3,14 +3,13 @@
 import hashlib
 import json
 import shutil
-import traceback
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pyoxigraph import NamedNode, Store
 
-from kb_store.cloning import clone_store, link_or_copy
+from kb_store.cloning import clone_store, link_or_copy, stores_closed_on_fault
 from kb_store.landing import written_whole
 from kb_store.layers import shipped_profiles
 from kb_store.loading import load_source, repeats
@@ -50,15 +49,8 @@ def build_store(
             folder.mkdir()
             _note(folder, _inherit(before.folder(stages.directory, "store"), folder, kept) if kept else {})
         filters = Filters(manifest.languages, manifest.vocabularies)
-        try:
+        with stores_closed_on_fault():
             _load(folder, {s.name: files[s.name] for s in fresh}, dropped, filters, strict, progress)
-        except BaseException as error:
-            # A store closes only when its last reference goes, and the tracebacks hold some.
-            fault: BaseException | None = error
-            while fault:
-                traceback.clear_frames(fault.__traceback__)
-                fault = fault.__context__
-            raise
 
     return stages.folder("store", list(wanted), write, resumes=True)
 

@@ -4,19 +4,18 @@ import shutil
 import sqlite3
 from pathlib import Path
 
-from kb_store.journal_copies import copy_database, copy_journal
-from kb_store.journal_file import DamagedJournalError
+from kb_store.journal_copies import copy_database
 from kb_store.progress import Progress, silent
 from kb_store.results import journal_in
 from kb_store.scratch import scratch_folder
 from linker.arguments import File
-from linker.building.checksums import Care, damage_in, sync
+from linker.building.checksums import damage_in, sync
 from linker.building.manifest import Manifest
 from linker.building.opening import DamagedLinkerError, open_index
 from linker.building.workplace import keep_only
-from linker.upkeep.checking import checked_count
+from linker.upkeep.checking import copied_count
 from sparql.errors import InputError, StorageError
-from sparql.room import lacks_room, room_for
+from sparql.room import room_for
 
 LEDGER = Path("results/enrichment/ledger.sqlite")
 
@@ -74,17 +73,7 @@ def copy_results(directory: Path, copy: Path, progress: Progress) -> int:
                 f"{directory / LEDGER} cannot be copied: {error}. If it is damaged, delete it: "
                 "the next enrichment then needs --take-over."
             ) from error
-    journal, copied = journal_in(directory / "results"), journal_in(copy / "results")
-    if journal.is_begun():
-        copy_journal(journal, copied)
-    try:
-        return checked_count(copied)
-    except DamagedJournalError as error:
-        raise DamagedJournalError(journal.path, error.args[1]) from error
-    except StorageError as error:
-        if not lacks_room(error):
-            journal.position()  # to name the original, if its format is too new
-        raise
+    return copied_count(journal_in(directory / "results"), journal_in(copy / "results"))
 
 
 def _copy_stage(original: Path, copy: Path) -> str | None:
@@ -94,8 +83,8 @@ def _copy_stage(original: Path, copy: Path) -> str | None:
         original.stat()
     except FileNotFoundError as error:
         return f"{error.filename} is missing"
-    damage = damage_in(copy, Care.THOROUGH)
-    return damage and (damage_in(original, Care.THOROUGH) or damage)
+    damage = damage_in(copy, thorough=True)
+    return damage and (damage_in(original, thorough=True) or damage)
 
 
 def _copy_folder(original: Path, copy: Path) -> None:

@@ -12,7 +12,7 @@ from kb_store.progress import Progress, silent
 from kb_store.results import journal_in
 from kb_store.scratch import scratch_folder
 from linker.arguments import File
-from linker.building.checksums import CHECKSUMS, Care, damage_in, is_sealed, sync
+from linker.building.checksums import CHECKSUMS, damage_in, is_sealed, sync
 from linker.building.manifest import Manifest
 from linker.building.opening import DamagedLinkerError
 from linker.building.stages import discard
@@ -111,5 +111,5 @@ def _is_the_same(stage: Path, own: Path) -> bool:
     if not (is_sealed(stage) and is_sealed(own)):
         return False
     return (stage / CHECKSUMS).read_bytes() == (own / CHECKSUMS).read_bytes() and not damage_in(
-        own, Care.THOROUGH
+        own, thorough=True
     )
