@@ -13,8 +13,9 @@ from typing import IO, Any
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from sparql.child import MEGABYTE, confine
+from sparql.child import confine
 from sparql.children import start_child
+from sparql.limits import MEGABYTE
 
 MAX_GROWTH = 20
 """NIF in compact Turtle grows about tenfold."""

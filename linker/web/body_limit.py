@@ -12,10 +12,10 @@ from werkzeug.wsgi import get_input_stream
 
 from linker.documents.limits import check_limit
 from linker.web.settings import SILENT_SECONDS
+from sparql.limits import MEGABYTE
 from sparql.parameters import FORM
 from sparql.room import room_for
 
-MEGABYTE = 1 << 20
 MAX_FIELDS = 10_000
 _CHUNK = 1 << 16
 _DISCARDED_CHUNKS = 256 * MEGABYTE // _CHUNK

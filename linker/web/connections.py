@@ -6,14 +6,17 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from gunicorn.http.errors import LimitRequestLine
 from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
 from linker.web.settings import SILENT_SECONDS
 
-# numpy lets go of the interpreter hundreds of times for one short text. Beside a thread that is busy with
-# a book, each time would cost Python's usual 5 ms.
+# numpy lets go of the interpreter many times for one short text. Beside a thread that is busy with a
+# book, each time would cost Python's usual 5 ms.
 _SWITCH_SECONDS = 0.0005
+# gunicorn's own refusal is a page of HTML, and names no mend.
+_TOO_LONG = "HTTP/1.1 414 URI Too Long\r\nConnection: close\r\nContent-Type: text/plain\r\n"
 
 
 class PatientWorker(ThreadWorker):  # type: ignore[misc]
@@ -32,3 +35,12 @@ class PatientWorker(ThreadWorker):  # type: ignore[misc]
                 close_graceful(conn.sock.dup())
                 conn.sock.shutdown(socket.SHUT_RD)
         return is_kept
+
+    def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: Exception) -> None:
+        if not isinstance(exc, LimitRequestLine):
+            super().handle_error(req, client, addr, exc)
+            return
+        self.log.warning(f"Invalid request from ip={addr[0]}: the URL is too long")
+        message = f"The URL is over the limit of {exc.max_size:,} bytes. Send its content in a POST's body.\n"
+        with suppress(OSError):
+            client.sendall(f"{_TOO_LONG}Content-Length: {len(message)}\r\n\r\n{message}".encode())

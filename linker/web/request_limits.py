@@ -10,11 +10,11 @@ from linker.documents.model import Document, LinkedDocument
 from linker.documents.naming import escape
 from linker.documents.tables.limits import cells_in, characters_in, check_table
 from linker.documents.tables.model import LinkedTable, Table
+from linker.documents.uploads import MAX_CELLS
 from sparql.errors import TooLargeError
 
 MAX_DOCUMENTS = 100_000
 MAX_TABLES = 1000
-MAX_CELLS = 5_000_000
 MAX_CELL_CHARACTERS = 100_000_000
 MAX_NAMED_COLUMNS = 1000
 _REQUEST, _MEND = "The request", "Send less at a time, or use `doser link`"

@@ -50,7 +50,7 @@ def files(target):
         yield "jsonld", "json-ld", json.dumps({"@context": loaded} | context)
     yield "ttl", "turtle", f'@base <{target}> . <> <{NIF}isString> "Waco"; <{NIF}sourceUrl> <{target}> .'
     yield "ttl", "turtle", f"<{target}> a <{NIF}Context>; <{NIF}contextStringRef> <{target}> ."
-    described = f'<rdf:RDF {RDF}><rdf:Description rdf:about="a:a"><nif:isString>%s</nif:isString></rdf:Description></rdf:RDF>'
+    described = f"<rdf:RDF {RDF}><nif:Context><nif:isString>%s</nif:isString></nif:Context></rdf:RDF>"
     for doctype in doctypes("rdf:RDF", target):
         yield "rdf", "rdfxml", doctype + described % "&e;"
     yield "rdf", "rdfxml", described % f'<xi:include {XINCLUDE} href="{target}" parse="text"/>'

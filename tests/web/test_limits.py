@@ -1,4 +1,4 @@
-"""Small inputs that would cost much. One real worker, under a cap on memory, must refuse them all and live."""
+"""Small inputs that would cost much. A real worker, under a cap on memory, must refuse them and live."""
 
 import gzip
 import json
@@ -14,12 +14,13 @@ import psutil
 import pytest
 import requests
 
-from linker import Document, InputError, Mention
+from linker import Document, InputError, Linker, Mention
 from linker.documents import limits
 from tests.web.conftest import serving
 
 MEMORY, SECONDS = 1536 << 20, 60
 KB = "http://example.org/kb/"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
 LONG = "http://example.org/" + "x" * 400_000 + "/"
 RDF = 'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:a="a:"'
 FORM, JSON = "application/x-www-form-urlencoded", "application/json"
@@ -117,8 +118,7 @@ def spans(count, length, **more):
 
 def workbook_of_zeros():
     with zipfile.ZipFile(out := BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("xl/sharedStrings.xml", "w") as part:
-            part.writelines([bytes(1 << 20)] * 201)
+        archive.writestr("xl/sharedStrings.xml", bytes(201 << 20))
     return out.getvalue()
 
 
@@ -166,7 +166,7 @@ COSTLY = {
     "contexts": ("/nif", "text/turtle", lambda: contexts(100_001), "limit of 100,000"),
     "workbook": ("/table?informat=xlsx", "application/zip", workbook_of_zeros, "limit of 200 MB"),
     "gzip": ("/api/file?name=a.csv.gz", TEXT, lambda: gzip.compress(bytes(1 << 24)) * 500, "limit of 200 MB"),
-    "colspan": ("/table", HTML, lambda: page("<td colspan=1000>a</td>" * 1000, 1000), "20,000,000 cells"),
+    "colspan": ("/table", HTML, lambda: page("<td colspan=1000>a</td>" * 10, 1000), "5,000,000 cells"),
     "rowspan": (
         "/table",
         HTML,
@@ -217,6 +217,13 @@ def test_deep_or_expanding_markup_is_refused(post, route, media_type, body, word
     assert (reply.status_code, words in reply.text) == (400, True), reply.text[:300]
 
 
+def test_a_long_url_is_refused_in_plain_text(post):
+    reply = post("/rest/annotate?text=" + "a" * 9000, FORM, "")
+
+    assert (reply.status_code, reply.headers["Content-Type"]) == (414, "text/plain")
+    assert "limit of 8,190 bytes" in reply.text
+
+
 def test_a_text_as_long_as_a_book_is_linked_to_its_end(post):
     text = ("and so it went on " * 60 + "in Waco.\n") * 3000
     reply = post("/nif?store=false&outformat=jsonl", TEXT, text)
@@ -234,6 +241,27 @@ def test_python_has_the_same_limits(linker, monkeypatch):
     monkeypatch.setattr(limits, "MAX_MENTIONS", 2)
     with pytest.raises(InputError, match="has 3 mentions"):
         linker.link("From Waco to Dallas and Houston.")
+
+
+def test_a_table_too_long_for_a_reply_in_rdf_is_still_answered_in_kind(client, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_MENTIONS", 1)
+    rdf, csv = (
+        client.post(f"/table?outformat={name}", data="City\nWaco\nDallas\n", content_type="text/csv")
+        for name in ("turtle", "csv")
+    )
+
+    assert (rdf.status_code, csv.status_code) == (413, 200)
+    assert "2 cells to write as RDF" in rdf.text
+
+
+def test_a_list_that_is_cut_says_so(client, tmp_path):
+    tables = client.post("/table", data=page("<td>Waco</td><td>b</td>", 1) * 101, content_type=HTML)
+    others = ", ".join(f'"Name {n}"' for n in range(15))
+    (kb := tmp_path / "kb.ttl").write_text(f'PREFIX s: <{SKOS}> <a:a> s:prefLabel "A"; s:altLabel {others} .')
+    entity = Linker.build(tmp_path / "named", kb).kb.entity("a:a")
+
+    assert tables.headers["Doser-Header-Row"] == "0, " * 100 + "..."
+    assert (len(entity.names), entity.more_names) == (12, 3)
 
 
 def test_rdf_that_is_parsed_apart_gives_the_same_answer_and_the_same_message(client):

@@ -156,7 +156,7 @@ def test_a_query_is_answered_the_same_alone_and_in_a_batch(client, queries):
     ("field", "sent", "status", "words"),
     [
         ("queries", "{", 400, "`queries` cannot be read"),
-        ("queries", '{"q": {"x": ' + "[" * 100_000, 400, "cannot be read"),
+        ("queries", '{"q": {"x": ' + "[" * 100_000, 400, "nested more than 64"),
         ("queries", '{"q7": {"query": "a", "limit": -1}}', 400, "Query 'q7'"),
         ("queries", '{"q": {"query": "\\ud800"}}', 400, "cannot be read"),
         ("queries", json.dumps({n: {} for n in range(201)}), 413, "201 queries. Send at most 200"),

@@ -1,6 +1,8 @@
 """How large a table may be. A small file can describe a huge one, so these are checked before it is made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain
 
 from linker.documents.limits import check_limit, check_name
@@ -13,12 +15,23 @@ MAX_CHARACTERS = 500_000_000
 MAX_UNPACKED_BYTES = 500 << 20
 
 _Rows = Sequence[Sequence[str]]
+_lower_limit = ContextVar[int]("cells")
+
+
+@contextmanager
+def cells_up_to(limit: int) -> Iterator[None]:
+    """Inside this block, every parser stops at a lower limit."""
+    earlier = _lower_limit.set(limit)
+    try:
+        yield
+    finally:
+        _lower_limit.reset(earlier)
 
 
 def check_cells(cells: int, place: str) -> None:
-    if cells > MAX_CELLS:
+    if cells > (limit := _lower_limit.get(MAX_CELLS)):
         raise TooLargeError(
-            f"{place}: its rows times its columns make over {MAX_CELLS:,} cells, which is the limit. "
+            f"{place}: its rows times its columns make over {limit:,} cells, which is the limit. "
             "Delete stray cells far from the others, or split it."
         )
 
