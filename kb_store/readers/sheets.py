@@ -31,7 +31,9 @@ def opened_workbook(content: bytes, place: str) -> Iterator["CalamineWorkbook"]:
 
 
 def unreadable_workbook(place: str, cause: Exception) -> InputError:
-    return InputError(f"{place}: this workbook cannot be read ({cause}). Save it as .xlsx, with no password.")
+    is_too_large = "Cell limit exceeded" in str(cause)
+    mend = "Delete stray cells far from the others" if is_too_large else "Save it as .xlsx, with no password"
+    return InputError(f"{place}: this workbook cannot be read ({cause}). {mend}.")
 
 
 def sheet_rows(workbook: "CalamineWorkbook", name: str) -> Rows:

@@ -12,7 +12,6 @@ from kb_store.readers.sheets import Day, opened_workbook, sheet_rows
 from sparql.errors import InputError
 
 OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
-MAX_SHEET_CELLS = 50_000_000
 _ROWS_ABOVE_HEADER = 20
 _UNSEEN = "\ufeff\u200b\u200e\u200f"
 """Pasted along with text from the web, or left where two files were joined."""
@@ -53,18 +52,8 @@ def check_kind_of_workbook(file: SourceFile) -> None:
 
 
 def _sheets(file: SourceFile, score: HeaderScore, progress: Progress) -> Iterator[Table]:
-    from kb_store.readers.sheet_layout import extent, sheet_parts, workbook_archive
-
-    content = b"".join(file.content(progress))
-    with workbook_archive(content, file.place) as archive:
-        extents = {name: extent(archive.read(part).decode()) for name, part in sheet_parts(archive).items()}
-    with opened_workbook(content, file.place) as workbook:
-        for name, (height, width) in extents.items():
-            if height * width > MAX_SHEET_CELLS:
-                raise InputError(
-                    f"{file.place}, sheet {name}: its {height:,} rows times {width:,} columns are over the "
-                    f"limit of {MAX_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                )
+    with opened_workbook(b"".join(file.content(progress)), file.place) as workbook:
+        for name in workbook.sheet_names:
             rows = sheet_rows(workbook, name)
             top = list(islice(rows, _ROWS_ABOVE_HEADER))
             where = f"{file.place}, sheet {name}, row"

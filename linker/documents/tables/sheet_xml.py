@@ -10,8 +10,8 @@ from xml.sax.saxutils import escape
 
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from kb_store.readers.sheet_layout import ROW_NUMBER, cells_of, rows_of
 from linker.documents.tables.answers import Additions, Value
+from linker.documents.tables.sheet_layout import ROW_NUMBER, cells_of, rows_of
 
 _DATA = re.compile(r"<(\w+:|)sheetData\b[^<>]*?(/?)>")
 _SPANS = re.compile(r"""\sspans=["'][^"']*["']""")

@@ -8,11 +8,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl import Workbook
 
-from kb_store.readers.sheet_layout import extent, sheet_parts, workbook_archive
 from kb_store.readers.sheets import opened_workbook, sheet_rows
 from linker.documents.tables.answers import Additions, Value, additions
 from linker.documents.tables.limits import check_cells, check_unpacked
 from linker.documents.tables.model import LinkedTable, TableFile
+from linker.documents.tables.sheet_layout import extent, sheet_parts, workbook_archive
 from linker.documents.tables.sheet_xml import merged_width, with_cells
 from sparql.errors import InputError
 
