@@ -137,7 +137,7 @@ def test_a_stray_cell_in_a_sheets_far_corner_is_explained(write, load):
     workbook.active["A1"], workbook.active["XFD1048576"] = "name", "x"
     workbook.save(out)
 
-    with pytest.raises(InputError, match="max 100000000.*Delete stray cells"):
+    with pytest.raises(InputError, match=r"max 100000000.*Delete stray cells"):
         load(write("a.xlsx", out.getvalue()))
 
 
