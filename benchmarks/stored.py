@@ -48,8 +48,12 @@ class Maker:
 
 
 def megabytes(folder: Path) -> float:
-    """Files that are shared with the KB do not count."""
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.stat().st_nlink == 1) / 1e6
+    """Of a linker's view. A file counts once, and not at all if it is shared with the KB."""
+    view, kb = (
+        {f.stat().st_ino: f.stat().st_size for f in (folder / part).rglob("*")}
+        for part in ("results/view", "stages")
+    )
+    return sum(size for inode, size in view.items() if inode not in kb) / 1e6
 
 
 def first_query(linker: Linker, after: str) -> tuple[str, float]:
@@ -59,10 +63,11 @@ def first_query(linker: Linker, after: str) -> tuple[str, float]:
 def documents(linker: Linker, size: int) -> Figures:
     results, maker, folder = linker.results, Maker(linker), linker.directory
     made = [maker.document(str(number)) for number in range(size)]
+    yield "First query of all, which compares the sources", cpu_seconds(results.query, ASK)
     yield "Store", cpu_seconds(results.add, made)
     yield first_query(linker, "that")
     yield "Journal, MB", (folder / "results/journal.sqlite").stat().st_size / 1e6
-    yield "View, MB", megabytes(folder / "results/view")
+    yield "View, MB", megabytes(folder)
     key, entity = f"urn:doser:document:{size // 2}#", made[0][0].entity
     queries = {
         "Query: one document's links": f"SELECT * {{ GRAPH <urn:doser:document:{quote(key, safe=':')}> "
@@ -87,8 +92,9 @@ def documents(linker: Linker, size: int) -> Figures:
     yield "`doser list`", cpu_seconds(doser, "list", folder)
     yield "`doser export`", cpu_seconds(doser, "export", folder)
     yield from over_http(folder, key, link)
-    yield "Delete one", cpu_seconds(results.delete, key)
-    yield first_query(linker, "a deletion or a rebuild")
+    for which, age in {"the last": 1, "the 100th last": 100, "the middle one": size // 2}.items():
+        yield f"Delete {which}", cpu_seconds(results.delete, f"urn:doser:document:{size - age}#")
+        yield first_query(linker, f"deleting {which}")
 
 
 def over_http(folder: Path, key: str, link: Link) -> Figures:
@@ -118,7 +124,7 @@ def table(linker: Linker, size: int) -> Figures:
     yield "Store", cpu_seconds(results.add, LinkedTable(whole, tuple(cells), columns, (), "auto"))
     yield first_query(linker, "that")
     yield "Journal, MB", (linker.directory / "results/journal.sqlite").stat().st_size / 1e6
-    yield "View, MB", megabytes(linker.directory / "results/view")
+    yield "View, MB", megabytes(linker.directory)
     key = next(results.entries()).key
     yield "Correct a cell of the last row", cpu_seconds(results.correct, key, None, cell=(len(rows) - 1, 1))
     yield first_query(linker, "the correction")

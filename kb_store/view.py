@@ -25,6 +25,8 @@ from sparql.room import room_for
 
 # Oxigraph reports a failed read or write as the first, and a corrupt store as the second.
 STORE_FAULTS = (OSError, RuntimeError)
+LAST_STEPS = (SPACING**2, SPACING, 0)
+"""In revisions before the end. During a longer step, RocksDB would have time to rewrite the KB's files."""
 
 Reading = Callable[[Recorded], bytes]
 """Gives what queries see of a version, as N-Triples."""
@@ -127,7 +129,7 @@ class View:
     def _advance(self, base: Snapshot, progress: Progress) -> Iterator[Snapshot]:
         """Yield ever later snapshots.
 
-        A long way is gone in ever shorter steps, so that deleting a recent document loses only the last.
+        A long way ends in short steps, so that deleting a recent document loses only those.
         """
         # Read before the changes: a write that slips in between is merely applied again next time.
         reached = self._journal.position()
@@ -139,10 +141,8 @@ class View:
                     progress("Bringing the stored results into the view for queries", next(done), total)
                     yield recorded.version.key, self._reading(recorded)
 
-        left = total
-        while base.revision < reached.revision:
-            left = left // SPACING if left >= SPACING**2 else 0
-            until = reached.revision - left
+        way = min(total, reached.revision - base.revision)
+        for until in [reached.revision - left for left in LAST_STEPS if left * SPACING <= way or not left]:
             with self._draft(base.folder) as draft:
                 replace_documents(draft, changes(base.revision, until))
                 base = Snapshot.of(draft, self._kb_key, until, reached).seal()

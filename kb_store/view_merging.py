@@ -5,13 +5,14 @@ sources that share nothing, and the store's own default graph, which gets every 
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, Store, Triple, Variable
+from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, Store, Triple
 
 from kb_store.progress import Progress
+from kb_store.view_sources import MANY_SUBJECTS, Source, compared_sources
 from sparql.dataset import Merger, solutions
 
 MOST_DISJOINT = 3
@@ -27,62 +28,38 @@ class UnmergedError(Exception):
 
 def merge_sources(folder: Path, progress: Progress, *, always: bool) -> None:
     """Prepare a copy of the KB's store. `always` is for documents that share triples."""
-    sizes, pairs = _survey(Store.read_only(str(folder)), progress)
-    if not (pairs or always):
+    sources = compared_sources(Store.read_only(str(folder)), progress)
+    if not (always or any(source.partners for source in sources)):
         return
-    by_size = sorted(sizes, key=lambda graph: (-sizes[graph], graph.value))
     disjoint: list[NamedNode] = []
-    for graph in by_size:
-        is_large = len(disjoint) < MOST_DISJOINT and sizes[graph] >= LEAST_SHARE * sizes[by_size[0]]
-        if is_large and not any((graph, other) in pairs for other in disjoint):
-            disjoint.append(graph)
-    store, copied = Store(folder), [graph for graph in by_size if graph not in disjoint]
-
-    def remainder() -> Iterator[Quad]:
-        done, total = 0, sum(sizes[graph] for graph in copied)
-        for graph in copied:
-            absent = " ".join(
-                f"FILTER NOT EXISTS {{ GRAPH {other} {{ ?s ?p ?o }} }}"
-                for other in disjoint
-                if (graph, other) in pairs
-            )
-            text = f"SELECT ?s ?p ?o {{ GRAPH {graph} {{ ?s ?p ?o }} {absent} }}"
-            for count, (s, p, o) in enumerate(solutions(store, text)):
-                if not count % _QUADS_PER_REPORT:
-                    progress("Merging the sources that share triples", done + count, total)
-                yield Quad(s, p, o)
-            done += sizes[graph]
-
-    store.bulk_extend(remainder())
+    for source in sources:
+        is_large = len(disjoint) < MOST_DISJOINT and source.size >= LEAST_SHARE * sources[0].size
+        if is_large and source.partners.isdisjoint(disjoint):
+            disjoint.append(source.graph)
+    store = Store(folder)
+    store.bulk_extend(_remainder(store, sources, disjoint, progress))
     store.flush()
-    Merger([graph.value for graph in disjoint], [graph.value for graph in by_size]).save(folder)
+    subjects = {
+        source.graph.value: sorted(source.subjects) if len(source.subjects) < MANY_SUBJECTS else None
+        for source in sources
+    }
+    Merger([graph.value for graph in disjoint], subjects).save(folder)
 
 
-def _survey(store: Store, progress: Progress) -> tuple[Counter[NamedNode], set[tuple[NamedNode, NamedNode]]]:
-    """Return the sizes of the graphs, if there are several, and each pair that shares a triple, both ways."""
-    graphs = [graph for graph in store.named_graphs() if isinstance(graph, NamedNode)]
-    if len(graphs) < 2:
-        return Counter(graphs), set()
-    sizes: Counter[NamedNode] = Counter()
-    holders: dict[NamedNode, Counter[NamedNode]] = defaultdict(Counter)
-    for done, graph in enumerate(graphs):
-        progress("Counting the triples of each source", done, len(graphs))
-        text = f"SELECT ?p (COUNT(*) AS ?n) {{ GRAPH {graph} {{ ?s ?p ?o }} }} GROUP BY ?p"
-        for predicate, count in solutions(store, text):
-            holders[predicate][graph] = int(count.value)
-            sizes[graph] += int(count.value)
-    # A triple that the chief user of a predicate shares is found from the other side.
-    suspects = [(predicate, *held) for predicate in holders for held in holders[predicate].most_common()[1:]]
-    pairs, done, total = set(), 0, sum(count for *_, count in suspects)
-    for predicate, graph, count in suspects:
-        progress("Looking for triples that sources share", done, total)
-        text = f"""SELECT DISTINCT ?p ?other {{
-            GRAPH {graph} {{ ?s ?p ?o }} LATERAL {{ GRAPH ?other {{ ?s ?p ?o }} }}
-        }}"""
-        for _, other in solutions(store, text, substitutions={Variable("p"): predicate}):
-            pairs |= {(graph, other), (other, graph)} if other != graph else set()
-        done += count
-    return sizes, pairs
+def _remainder(
+    store: Store, sources: list[Source], disjoint: list[NamedNode], progress: Progress
+) -> Iterator[Quad]:
+    copied = [source for source in sources if source.graph not in disjoint]
+    done, total = 0, sum(source.size for source in copied)
+    for source in copied:
+        partners = source.partners.intersection(disjoint)
+        absent = " ".join(f"FILTER NOT EXISTS {{ GRAPH {other} {{ ?s ?p ?o }} }}" for other in partners)
+        text = f"SELECT ?s ?p ?o {{ GRAPH {source.graph} {{ ?s ?p ?o }} {absent} }}"
+        for count, (s, p, o) in enumerate(solutions(store, text)):
+            if not count % _QUADS_PER_REPORT:
+                progress("Merging the sources that share triples", done + count, total)
+            yield Quad(s, p, o)
+        done += source.size
 
 
 class Overlap:

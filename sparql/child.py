@@ -29,9 +29,6 @@ from sparql.serialising import serialised
 from sparql.syntax_errors import explained
 from sparql.tokens import depths
 
-NICENESS = 10
-"""Slow queries must leave linking its share of the cores."""
-
 
 def confine(seconds: float, memory_mb: int) -> None:
     # The signal's default action ends the process even inside Oxigraph.
@@ -77,7 +74,6 @@ def main() -> None:
     job = json.loads(sys.stdin.buffer.readline())
     limits = QueryLimits(**job["limits"])
     end_with_parent()  # which holds the turn and the snapshot
-    os.nice(NICENESS)
     confine(limits.seconds, limits.memory_mb)
     report: dict[str, str | int]
     try:

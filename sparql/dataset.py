@@ -27,8 +27,8 @@ class Merger:
 
     disjoint: list[str]
     """A few graphs that share nothing. The store's own default graph has each other triple, once."""
-    by_size: list[str]
-    """The graphs that may be large, the largest first."""
+    sources: dict[str, list[str] | None]
+    """The large graphs, the largest first, with the subjects of what they share. None stands for many."""
 
     @classmethod
     def of(cls, folder: Path) -> Self | None:
@@ -54,10 +54,10 @@ def dataset_for(
         query = _with_its_own_dataset(query, prefixes)
     default, named = _nodes(query.default_graphs), _nodes(query.named_graphs)
     if merger and not set(query.default_graphs) <= set(merger.disjoint):
-        rank = {name: number for number, name in enumerate(merger.by_size)}
+        rank = {name: number for number, name in enumerate(merger.sources)}
         default.sort(key=lambda graph: rank.get(graph.value, len(rank)))
-        if any(_repeats(store, default)):
-            store, default = _without_repeats(store, default, named, scratch)
+        if any(_repeats(store, default, merger)):
+            store, default = _without_repeats(store, default, named, merger, scratch)
     return store, {"default_graph": default, "named_graphs": named}
 
 
@@ -96,19 +96,22 @@ def _with_its_own_dataset(query: Query, prefixes: Mapping[str, str]) -> Query:
     raise QueryError("The FROM clauses cannot be told apart. Put spaces around FROM, NAMED and each `<`.")
 
 
-def _repeats(store: Store, graphs: list[NamedNode]) -> Iterator[Quad]:
+def _repeats(store: Store, graphs: list[NamedNode], merger: Merger) -> Iterator[Quad]:
     """Yield the quads whose triple an earlier graph has too. The first graph is only looked into."""
     earlier = set(graphs[:1])
     for graph in graphs[1:]:
+        subjects = merger.sources.get(graph.value)
+        narrowed = "" if subjects is None else f"VALUES ?s {{ {' '.join(subjects)} }} LATERAL"
         text = f"""SELECT ?s ?p ?o ?other {{
-            GRAPH {graph} {{ ?s ?p ?o }} LATERAL {{ GRAPH ?other {{ ?s ?p ?o }} }} FILTER(?other != {graph})
+            {narrowed} {{ GRAPH {graph} {{ ?s ?p ?o }} }}
+            LATERAL {{ GRAPH ?other {{ ?s ?p ?o }} }} FILTER(?other != {graph})
         }}"""
         yield from (Quad(s, p, o, graph) for s, p, o, other in solutions(store, text) if other in earlier)
         earlier.add(graph)
 
 
 def _without_repeats(
-    store: Store, default: list[NamedNode], named: list[NamedNode], scratch: Path
+    store: Store, default: list[NamedNode], named: list[NamedNode], merger: Merger, scratch: Path
 ) -> tuple[Store, list[NamedNode]]:
     """Remove the repeats from a hard-linked copy. A graph that GRAPH may read stays whole, and is copied."""
     scratch.mkdir()
@@ -120,7 +123,7 @@ def _without_repeats(
         for quad in store.quads_for_pattern(None, None, None, graph)
     )
     parts = [graph for graph in default if graph not in whole] + [_REMAINDER] * bool(whole)
-    for quad in _repeats(copy, parts):
+    for quad in _repeats(copy, parts, merger):
         copy.remove(quad)
     copy.flush()
     del copy  # while it is open for writing, RocksDB merges files

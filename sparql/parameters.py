@@ -1,6 +1,7 @@
 """A request's parameters, read strictly: Werkzeug would turn bytes that are not UTF-8 into other text."""
 
-from urllib.parse import parse_qsl
+import re
+from urllib.parse import unquote_to_bytes
 
 from flask import request
 from werkzeug.datastructures import MultiDict
@@ -8,11 +9,13 @@ from werkzeug.datastructures import MultiDict
 from sparql.errors import InputError
 
 FORM = "application/x-www-form-urlencoded"
+_PIECE = re.compile(rb"(?s).{1,65536}[^%]*")
 
 
 def decode_parameters(encoded: bytes) -> MultiDict[str, str]:
     try:
-        return MultiDict(parse_qsl(encoded.decode(), keep_blank_values=True, errors="strict"))
+        pairs = (field.partition(b"=") for field in encoded.split(b"&") if field)
+        return MultiDict((_unquoted(name), _unquoted(value)) for name, _, value in pairs)
     except UnicodeDecodeError as error:
         raise InputError(f"A parameter is not UTF-8 ({error.reason}). Encode it as UTF-8.") from None
 
@@ -23,3 +26,8 @@ def request_parameters() -> MultiDict[str, str]:
     if request.method == "POST" and request.mimetype == FORM:
         parameters.update(decode_parameters(request.get_data()))
     return parameters
+
+
+def _unquoted(encoded: bytes) -> str:
+    """In pieces that end before a %: given the whole, Python 3.11 takes 80 bytes for each of its bytes."""
+    return b"".join(map(unquote_to_bytes, _PIECE.findall(encoded.replace(b"+", b" ")))).decode()

@@ -1,6 +1,7 @@
 """Run an untrusted query on a store that nobody writes to, in a process of its own."""
 
 import json
+import os
 import secrets
 import shutil
 import signal
@@ -19,6 +20,9 @@ from sparql.query import Query
 
 # The child ends itself on time. The parent waits longer, so that the interpreter's start is not counted.
 GRACE_SECONDS = 10
+QUICK_SECONDS = 1
+SLOW_NICENESS = 10
+"""Slow queries must leave linking its share of the cores. Quick ones would only hold their turns longer."""
 SCRATCH_PREFIX = "scratch-"
 """Of the folders that a query may make inside the store's. Only a killed caller leaves one."""
 
@@ -66,7 +70,12 @@ def _run_child(job: bytes, seconds: float) -> tuple[int, bytes, bytes]:
             try:
                 with suppress(BrokenPipeError), open(pipe.fileno(), "wb", closefd=False) as writing:
                     writing.write(job + b"\n")
-                output, last_words = child.communicate(timeout=seconds)
+                try:
+                    output, last_words = child.communicate(timeout=QUICK_SECONDS)
+                except subprocess.TimeoutExpired:
+                    with suppress(OSError):  # it has just ended, or its priority is lower already
+                        os.setpriority(os.PRIO_PROCESS, child.pid, SLOW_NICENESS)
+                    output, last_words = child.communicate(timeout=seconds)
             finally:
                 child.kill()
     return child.returncode, output, last_words

@@ -65,6 +65,9 @@ def test_any_history_gives_the_answers_of_the_merged_set(tmp_path, monkeypatch, 
     chance = random.Random(seed)
     monkeypatch.setattr("kb_store.view_loading.BULK_FROM_BYTES", chance.choice([0, 1 << 30]))
     monkeypatch.setattr("kb_store.view_loading.LONG_FROM_BYTES", chance.choice([0, 1 << 30]))
+    if seed % 4 == 1:
+        for module in ("view_sources", "view_merging"):
+            monkeypatch.setattr(f"kb_store.{module}.MANY_SUBJECTS", 1)
     sources = {n: some_triples(chance, [0, 1] if seed % 2 else [n]) for n in range(chance.randint(1, 5))}
     results, documents = Results(tmp_path, sources), {}
     for step in range(6):

@@ -1,13 +1,18 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
 
 import pytest
 import rdflib
 from flask import Flask
+from hypothesis import given
+from hypothesis import strategies as st
+from werkzeug.datastructures import MultiDict
 
 from sparql.answer import Answer
 from sparql.endpoint import sparql_blueprint
 from sparql.limits import QueryLimits
+from sparql.parameters import decode_parameters
 from sparql.runner import run_query
 
 EX = "http://example.org/"
@@ -94,6 +99,23 @@ def test_a_refusal_has_a_status_and_a_plain_reason(client, request_, status, mes
 
     assert (response.status_code, response.mimetype) == (status, "text/plain")
     assert message in response.text
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["ASK " + "{" * 10_000, "ASK { FILTER " + "(" * 10_000, "ASK { FILTER (" + "1+" * 100_000 + "1) }"],
+    ids=["braces", "parentheses", "operators"],
+)
+def test_a_query_that_crashes_oxigraph_fails_alone(client, query):
+    assert client.post("/sparql", data=query, content_type="application/sparql-query").status_code == 422
+    assert names(client.get("/sparql", query_string={"query": NAMES})) == ["Mara", "Ulm"]
+
+
+@given(st.lists(st.tuples(st.text(), st.text())), st.integers(65_520, 65_540))
+def test_parameters_are_decoded_exactly_wherever_a_long_one_is_split(pairs, padding):
+    pairs = [(name, "x" * padding + "я +" * 4 + value) for name, value in pairs[:1]] + pairs[1:]
+
+    assert decode_parameters(urlencode(pairs).encode()) == MultiDict(pairs)
 
 
 def test_queries_beyond_the_pending_limit_are_turned_away():

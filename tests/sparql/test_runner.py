@@ -175,6 +175,15 @@ def test_a_killed_query_gives_no_answer_and_may_be_sent_again(store):
             running.result()
 
 
+def test_a_slow_query_yields_to_other_work(store):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(ask, store, f"SELECT (COUNT(*) AS ?n) {{ {ENDLESS_ROWS} }}")
+        child = query_process_of(psutil.Process())
+        while child.nice() < 10:  # which raises once the time limit has ended it
+            time.sleep(0.05)
+        child.kill()
+
+
 def test_a_query_ends_with_its_caller(store):
     script = (
         "import sys; from pathlib import Path; from sparql.runner import Query, run_query\n"
