@@ -4,6 +4,7 @@ A process forked from one that has written to Oxigraph would hang at its own fir
 """
 
 import json
+import logging
 import subprocess
 import sys
 import threading
@@ -95,4 +96,5 @@ def _main(directory: Path, folder: Path, *sources: Path) -> None:
 
 if __name__ == "__main__":
     log_to_standard_error()  # which is the server's, and must not show the stored texts
+    logging.getLogger("gensim").setLevel(logging.ERROR)  # it warns of the rates that we set on purpose
     _main(*map(Path, sys.argv[1:]))
