@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Ints, Strings, spans
+from linker.index.arrays import LOW, Ints, Strings, spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +33,10 @@ class Relations:
         starts = self.pairs.searchsorted(wanted)
         owners, places = spans(starts, self.pairs.searchsorted(wanted, side="right") - starts)
         return owners, self.predicates[places]
+
+    def objects(self, subjects: Ints, predicate: int, most_edges: int) -> tuple[Ints, Ints]:
+        """Return for each edge with the predicate its subject's place, and its object. Hubs are left out."""
+        starts, ends = (self.pairs.searchsorted(subjects.astype(np.int64) + n << 32) for n in (0, 1))
+        owners, places = spans(starts, np.where(ends - starts > most_edges, 0, ends - starts))
+        wanted = self.predicates[places] == predicate
+        return owners[wanted], self.pairs[places[wanted]] & LOW

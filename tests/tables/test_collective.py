@@ -5,7 +5,7 @@ import pytest
 
 from linker import Linker, read_tables, to_dataframe, to_rows
 from linker.documents.tables.model import Table
-from linker.methods.tables import linking
+from linker.methods.tables import findings, linking
 from linker.methods.tables.values import looks_like_a_name
 
 ID, SCHEMA = "http://shop.example/id/", "http://shop.example/schema/"
@@ -173,3 +173,41 @@ def test_the_users_own_columns_stay_whatever_they_look_like(lands, tmp_path, tex
 
     assert table.header == header
     assert [",".join(row[:-3]) for row in rows] == text.splitlines()
+
+
+def test_a_row_that_contradicts_the_relation_of_the_others_is_nil(build):
+    towns = [
+        f"{start}{end}"
+        for start in ("Quill", "Reed", "Vel", "Nib")
+        for end in ("ton", "ham", "wick", "by", "ford", "stead", "thorpe")
+    ]
+    lands = ("Ardia", "Brevia")
+    linker = build(
+        "".join(f':{land} a ex:Land ; rdfs:label "{land}" . ' for land in (*lands, "Corvia"))
+        + "".join(
+            f':{t} a ex:Town ; rdfs:label "{t}" ; ex:in :{lands[n % 2]} . ' for n, t in enumerate(towns)
+        )
+    )
+    agreeing = [[town, lands[n % 2]] for n, town in enumerate(towns)]
+    moved = [*agreeing[:-1], [towns[-1], "Corvia"]]
+    unrelated = [[town, "Corvia"] for town in towns]
+
+    assert entities(linker.link_table([["Name", "Land"], *moved]), 0) == [*towns[:-1], None]
+    assert entities(linker.link_table([["Name", "Land"], *moved]), 1)[-1] == "Corvia"
+    assert entities(linker.link_table([["Name", "Exports to"], *unrelated]), 0) == towns
+
+
+def test_namesakes_that_nothing_tells_apart_are_nil(lands):
+    result = lands.link_table([["Town"], ["Reedham"], ["Mount Inkwell"], ["Vellum"], ["Quillton"]])
+
+    assert entities(result, 0) == ["reed", "ink", "vellumTown", None]
+    assert 0.4 < result.cells[-1].link.confidence <= 0.5
+
+
+def test_a_very_wide_table_relates_each_column_to_the_first_and_to_its_neighbours(lands, monkeypatch):
+    monkeypatch.setattr(findings, "_FURTHEST_PARTNER", 1)
+    rows = [[town, town, land, land] for town, land in (("Reedham", "Ardia"), ("Mount Inkwell", "Brevia"))]
+
+    result = lands.link_table([list("abcd"), *rows])
+
+    assert [(r.subject, r.object) for r in result.relations] == [(0, 2), (0, 3), (1, 2)]

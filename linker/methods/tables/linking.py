@@ -21,6 +21,7 @@ from linker.methods.tables.findings import column_type, relations
 from linker.methods.tables.ranking import TableRanker
 from linker.methods.tables.rows import BETWEEN_CELLS
 from linker.methods.tables.values import looks_like_a_name
+from linker.methods.tables.verdict import LEAST_CONFIDENCE
 
 _BLOCK_ROWS = 1000
 """Rows are linked together in blocks of at most this many, which keeps the work linear."""
@@ -132,7 +133,7 @@ def _of_entities(rows: _Rows, links: _Links) -> list[int]:
     known, subjects = [], []
     for column, found in links.items():
         sureness = {link.surface: link.confidence for link in found if link}
-        hits = sum(confidence >= 0.5 for confidence in sureness.values())
+        hits = sum(confidence >= LEAST_CONFIDENCE for confidence in sureness.values())
         if hits and hits >= max(_LEAST_LINKED * len(sureness), min(2, len(sureness))):
             known.append(column)
         if len(sureness) > _LEAST_DISTINCT * len(rows):

@@ -1,66 +1,28 @@
 """`auto` for tables: names first, then each column and each row in turn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, best_of_groups, group_sum, spans
+from linker.index.arrays import Floats, best_of_groups, spans
 from linker.index.index import Index
 from linker.index.network import Ranker
 from linker.methods.auto.naming import Naming
 from linker.methods.auto.slate import Slate
 from linker.methods.learning.features import probabilities
-from linker.methods.method import Ranking, Request, evidence_rows, rankings_of
+from linker.methods.method import Ranking, Request
 from linker.methods.tables.classes import Classes
 from linker.methods.tables.column import ColumnEvidence
 from linker.methods.tables.names import by_name, name_conflicts
-from linker.methods.tables.rows import Cells, Named, RowWords, by_neighbours, by_relations, row_passages
+from linker.methods.tables.relations import by_relations
+from linker.methods.tables.rows import Cells, Named, RowWords, by_neighbours, row_passages
 from linker.methods.tables.values import CellRewriter, passage_of
+from linker.methods.tables.verdict import ColumnVerdict
 
-LEAST_CONFIDENCE = 0.5
-"""Whole columns are of things that the KB lacks, so a doubtful link is more often wrong than in a text."""
 _FINALISTS = 12
 _NAMESAKES = 60
 _COLUMN_ROUNDS = 3
 _ROW_ROUNDS = 2
-
-
-@dataclass(slots=True)
-class _Column:
-    values: Ints
-    """For each row, its form in the slate, or -1."""
-    cells: Cells
-    evidence: ColumnEvidence
-    conflicts: Floats
-    """For each entry of `cells`."""
-    log_odds: dict[str, Floats] = field(default_factory=dict)
-    """For each entry of `cells`, by kind of evidence."""
-
-    def chances(self) -> Floats:
-        return probabilities(
-            self.cells.table_rows, np.sum(list(self.log_odds.values()), axis=0), len(self.values)
-        )
-
-    def weigh(self, kind: str, log_odds: Floats) -> None:
-        """No context makes Paul Brown into Peter Brown, who may well be of his class and his firm."""
-        self.log_odds[kind] = np.where(log_odds > 0, log_odds * (1 - self.conflicts), log_odds)
-
-    def reconsider(self) -> None:
-        places, size = self.cells.places, len(self.cells.slate.entities)
-        of_values = group_sum(places, self.chances(), size) / np.bincount(places, minlength=size).clip(min=1)
-        self.weigh("column", self.evidence.log_odds(of_values)[places])
-
-    def rankings(self, explain: bool) -> list[Ranking]:
-        shown = {
-            kind: np.where(odds.round(2), odds.round(2), np.nan)
-            for kind, odds in self.log_odds.items()
-            if explain
-        }
-        rows, entities = self.cells.table_rows, self.cells.entities
-        return rankings_of(
-            len(self.values), rows, entities, self.chances(), evidence_rows(shown), LEAST_CONFIDENCE
-        )
 
 
 class TableRanker:
@@ -84,15 +46,15 @@ class TableRanker:
                 column.reconsider()
         for _ in range(_ROW_ROUNDS if len(columns) > 1 else 0):
             cells, chances = [column.cells for column in columns], [column.chances() for column in columns]
-            for column, log_odds in zip(
-                columns, by_relations(cells, chances, len(rows), self._index), strict=True
-            ):
-                column.weigh("relations", log_odds)
+            weighed = by_relations(cells, chances, [column.values for column in columns], self._index)
+            for column, (support, setbacks) in zip(columns, weighed, strict=True):
+                column.weigh("relations", support)
+                column.weigh("contradictions", setbacks)
                 column.reconsider()
         nothing = [Ranking((), ())] * len(rows)
         return {n: column.rankings(request.explain) if column else nothing for n, column in found.items()}
 
-    def _column(self, texts: list[str], heading: str, request: Request) -> _Column | None:
+    def _column(self, texts: list[str], heading: str, request: Request) -> ColumnVerdict | None:
         forms = {text: form for form, text in enumerate(filter(None, dict.fromkeys(texts)))}
         if not forms:
             return None
@@ -104,7 +66,7 @@ class TableRanker:
         starts = slate.forms.searchsorted(values)
         cells = Cells(slate, *spans(starts, slate.forms.searchsorted(values, side="right") - starts))
         evidence = ColumnEvidence(slate, heading, self._index, self._classes)
-        column = _Column(
+        column = ColumnVerdict(
             values, cells, evidence, name_conflicts(slate)[cells.places], {"name": names[cells.places]}
         )
         column.weigh("heading", evidence.heading[cells.places])

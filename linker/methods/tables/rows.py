@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import permutations
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -21,7 +20,6 @@ from linker.index.arrays import (
     group_sum,
     numbered,
     places_in,
-    spans,
 )
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME, Lexicon
@@ -39,14 +37,9 @@ BETWEEN_CELLS = " | "
 _DESCRIPTION = 4.0
 _LABEL_WORDS = 4.0
 _UNRELATED = 4.5
-_ANY_EDGE = 2.0
-_SHARED_RELATION = 6.0
-_LEAST_CHANCE = 0.01
 _SENSES_OF_A_NAME = 8
 _NEIGHBOURS_READ = 40
 _BETWEEN_NAMES = re.compile(r"[,;()]")
-_MOST_PARTNERS = 12
-"""The columns that are compared with one another: the work grows with the square of their number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,11 +59,6 @@ class Cells:
 
 def row_passages(rows: Sequence[Sequence[str]]) -> list[Passage]:
     return [Passage(Text(BETWEEN_CELLS.join(cell[: 4 * LONGEST_NAME] for cell in row)), []) for row in rows]
-
-
-def by_words(cells: Cells, values: Ints, passages: Sequence[Passage], index: Index) -> Floats:
-    """For a single column."""
-    return RowWords(passages, index).log_odds(cells, values)
 
 
 class RowWords:
@@ -150,30 +138,3 @@ def by_neighbours(cells: Cells, column: int, named: Named, size: int, index: Ind
     best = group_max(cells.table_rows, related * closeness, size)[cells.table_rows]
     log_odds: Floats = -_UNRELATED * (best - related).clip(0, 1)
     return log_odds
-
-
-def by_relations(
-    columns: Sequence[Cells], chances: Sequence[Floats], size: int, index: Index
-) -> list[Floats]:
-    """Return the log odds from edges within a row. One counts for more the more rows have its predicate."""
-    support: list[Floats] = [np.zeros(len(column.places)) for column in columns]
-    likely = [(chance > _LEAST_CHANCE).nonzero()[0] for chance in chances]
-    partners = np.argsort([-chance.sum() for chance in chances], kind="stable")[:_MOST_PARTNERS].tolist()
-    for a, b in permutations(partners, 2):
-        subject_rows, object_rows = columns[a].table_rows[likely[a]], columns[b].table_rows[likely[b]]
-        starts = object_rows.searchsorted(subject_rows)
-        ours, theirs = spans(starts, object_rows.searchsorted(subject_rows, side="right") - starts)
-        ours, theirs = likely[a][ours], likely[b][theirs]
-        pairs, predicates = index.relations.between(columns[a].entities[ours], columns[b].entities[theirs])
-        ours, theirs, kinds = ours[pairs], theirs[pairs], numbered(predicates.astype(np.int64))[1]
-        joint = chances[a][ours] * chances[b][theirs]
-        both = group_sum(subject_rows, chances[a][likely[a]], size) @ group_sum(
-            object_rows, chances[b][likely[b]], size
-        )
-        shares = (group_sum(kinds, joint, 0)[kinds] - joint) / (both + 1)
-        weights = _ANY_EDGE + _SHARED_RELATION * np.sqrt(shares.clip(min=0))
-        # Many wrong towns lie in the right country, so an edge to a hub says less.
-        for own, entries, other, across in ((a, ours, b, theirs), (b, theirs, a, ours)):
-            sureness = chances[other][across] * index.traits.link_weights[columns[other].entities[across]]
-            support[own] = np.maximum(support[own], group_max(entries, weights * sureness, len(support[own])))
-    return support
