@@ -10,7 +10,8 @@ from linker import Document
 from linker.index.index import Index
 from linker.index.network import Models
 from linker.methods.adapting import adapted_to_kb
-from linker.methods.linking import Linking, Options
+from linker.methods.linking import Linking
+from linker.methods.options import Options
 
 ALSO_MEASURED = {"general-aida": ["general-gerbil"]}
 """Benchmarks without a train split, by the benchmark whose KB they share."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linker.candidates.relatives import with_counterparts, with_parents
-from linker.candidates.search import NAME_SHARE, QUERY_SHARE, SIMILARITY, KeyMatches, Search
+from linker.candidates.resemblance import NAME_SHARE, QUERY_SHARE, SIMILARITY
+from linker.candidates.search import KeyMatches, Search
 from linker.candidates.senses import (
     COLUMNS,
     PARENTHOOD,

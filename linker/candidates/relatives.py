@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linker.candidates.search import MEASURES, SIMILARITY
+from linker.candidates.resemblance import MEASURES, SIMILARITY
 from linker.candidates.senses import BORROWED, COLUMNS, PARENTHOOD
 from linker.index.arrays import LOW, Floats, Ints, best_of_groups, group_max, group_sum, numbered
 from linker.index.index import Index

@@ -1,4 +1,4 @@
-"""Finding a lexicon's keys that resemble each of many names, and measuring the resemblance."""
+"""Finding a lexicon's keys that resemble each of many names."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -6,19 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import fuzz
-from rapidfuzz.process import cpdist
 
+from linker.candidates.resemblance import QueryWords, measured
 from linker.index.arrays import (
     LOW,
-    Bools,
     Floats,
     Ints,
     best_of_groups,
     distinct,
-    group_max,
     group_sum,
-    numbered,
     offsets_of,
     run_starts,
 )
@@ -35,18 +31,6 @@ _KEYS_BY_TRIGRAMS = 8
 _UNKNOWN_WORD_WEIGHT = 0.8
 _LONGEST_PHRASE = 6
 
-MEASURES = (
-    "similarity",
-    "same_key",
-    "query_share",
-    "name_share",
-    "edit",
-    "marks_added",
-    "marks_lost",
-    "same_head",
-)
-SIMILARITY, SAME_KEY, QUERY_SHARE, NAME_SHARE = range(4)
-
 
 class KeyMatches(NamedTuple):
     queries: Ints
@@ -55,36 +39,11 @@ class KeyMatches(NamedTuple):
     """A column for each of MEASURES."""
 
 
-class _Words(NamedTuple):
-    """The queries' words, and the lexicon's words that may stand for them."""
-
-    query_weights: Floats
-    query_lengths: Ints
-    query_marks: Floats
-    queries: Ints
-    words: Ints
-    likeness: Floats
-    weights: Floats
-    """Of the query's word."""
-    marks: Bools
-    is_last: Bools
-    origins: Ints
-    """Which of all the queries' words each stands for."""
-
-
 def _parts(key: str) -> list[str]:
     """Return the shorter runs of a key's last words."""
     words = key.split()[-_LONGEST_PHRASE:]
     runs = (words[first:last] for first in range(len(words)) for last in range(first + 1, len(words) + 1))
     return [" ".join(run) + " " for run in runs if len(run) > 1 or len(run[0]) > 2]
-
-
-def _picked(texts: Sequence[str], places: Ints) -> list[str]:
-    return list(map(texts.__getitem__, places.tolist()))
-
-
-def _squeezed(keys: Sequence[str]) -> list[str]:
-    return "\n".join(keys).replace(" ", "").split("\n") if keys else []
 
 
 class Search:
@@ -120,7 +79,7 @@ class Search:
             np.concatenate([known, *self._by_words(words), *by_trigrams, np.array(parts, np.int64)])
         )
         queries, found = pairs >> 32, pairs & LOW
-        return KeyMatches(queries, found, self._measure(keys, words, queries, found))
+        return KeyMatches(queries, found, measured(self.lexicon, keys, words, queries, found))
 
     def _read_word(self, word: str) -> tuple[float, bool, list[int], list[float]]:
         numbers, weights = self.lexicon.words, self.lexicon.word_weights
@@ -129,7 +88,7 @@ class Search:
         close = [float(weights[number]) for number, alike in known.items() if alike > 0.8]
         return min(close, default=_UNKNOWN_WORD_WEIGHT), is_mark(word), list(known), list(known.values())
 
-    def _words(self, keys: Sequence[str]) -> _Words:
+    def _words(self, keys: Sequence[str]) -> QueryWords:
         split = [dict.fromkeys(key.split()) for key in keys]
         read = [self._word(word) for words in split for word in words]
         lengths = np.array([len(words) for words in split], np.int64)
@@ -137,7 +96,7 @@ class Search:
         weights = np.array([entry[0] for entry in read])
         marks = np.array([entry[1] for entry in read], bool)
         origins = np.arange(len(read)).repeat([len(entry[2]) for entry in read])
-        return _Words(
+        return QueryWords(
             query_weights=group_sum(owners, weights, len(keys)).clip(min=1e-6),
             query_lengths=lengths,
             query_marks=group_sum(owners, marks, len(keys)),
@@ -150,7 +109,7 @@ class Search:
             origins=origins,
         )
 
-    def _by_words(self, words: _Words) -> Iterator[Ints]:
+    def _by_words(self, words: QueryWords) -> Iterator[Ints]:
         limits = np.where(words.query_lengths[words.queries] > 1, _POSTINGS_OF_A_PHRASE, _POSTINGS_OF_A_WORD)
         lengths = np.minimum(self.lexicon.word_keys.lengths(words.words), limits)
         starts = run_starts(words.queries)
@@ -158,7 +117,7 @@ class Search:
         for first, last in pairwise([*starts[blocks].tolist(), len(lengths)]):
             yield from self._best_by_words(words, *self._shared(words, slice(first, last), lengths))
 
-    def _shared(self, words: _Words, block: slice, lengths: Ints) -> tuple[Ints, Ints, Floats]:
+    def _shared(self, words: QueryWords, block: slice, lengths: Ints) -> tuple[Ints, Ints, Floats]:
         """Return queries, the keys that have some of their words, and the weight of those words."""
         postings, queries, lengths = self.lexicon.word_keys, words.queries[block], lengths[block]
         # One plain sort of query, key and word, packed in that order. A query goes by its first word.
@@ -174,7 +133,7 @@ class Search:
         pairs = codes.take(firsts)
         return queries.take(pairs >> 31), pairs & (1 << 31) - 1, np.add.reduceat(weights, firsts)
 
-    def _best_by_words(self, words: _Words, queries: Ints, keys: Ints, shared: Floats) -> Iterator[Ints]:
+    def _best_by_words(self, words: QueryWords, queries: Ints, keys: Ints, shared: Floats) -> Iterator[Ints]:
         ours = words.query_weights[queries]
         shared = np.minimum(shared, ours)
         of_query, of_key = shared / ours, shared / np.maximum(self.lexicon.key_weights[keys], shared)
@@ -189,59 +148,3 @@ class Search:
             close = (scores > (0.6 * np.maximum.reduceat(scores, starts)).repeat(sizes)).nonzero()[0]
             chosen = close[best_of_groups(queries[close], scores[close], limit)]
             yield queries[chosen] << 32 | keys[chosen]
-
-    def _measure(self, keys: Sequence[str], words: _Words, queries: Ints, found: Ints) -> Floats:
-        lexicon, size = self.lexicon, len(found)
-        owners, name_words = lexicon.key_words.gather(found)
-        codes = words.queries << 32 | words.words
-        order = np.lexsort((-words.likeness, codes))
-        wanted = queries[owners] << 32 | name_words
-        places = np.append(codes[order], 1 << 62).searchsorted(wanted)
-        hits = (np.append(codes[order], -1)[places] == wanted).nonzero()[0]
-        entries, pairs = order[places[hits]], owners[hits]
-        alike = words.likeness[entries]
-        name_share = (
-            group_sum(pairs, alike * lexicon.word_weights[name_words[hits]], size)
-            / lexicon.key_weights[found]
-        )
-        # Two words of the name may stand for one word of the query, which must count once.
-        covered, of_hit = numbered(pairs << 32 | words.origins[entries])
-        covering = group_max(of_hit, alike * words.weights[entries], len(covered))
-        query_share = group_sum(covered >> 32, covering, size) / words.query_weights[queries]
-        name_marks = lexicon.word_marks[name_words]
-        marks_added = group_sum(owners, name_marks, size) - group_sum(pairs, name_marks[hits] * alike, size)
-        marks_lost = words.query_marks[queries] - group_sum(pairs, words.marks[entries] * alike, size)
-        ends_name = np.append(owners[1:] != owners[:-1], True)[hits]
-        same_head = group_sum(pairs, alike * (words.is_last[entries] & ends_name), size)
-
-        numbers, of_pair = numbered(found)
-        names = list(map(lexicon.keys.restore_key, numbers.tolist()))
-        edit = (
-            cpdist(_picked(_squeezed(keys), queries), _picked(_squeezed(names), of_pair), scorer=fuzz.ratio)
-            / 100
-        )
-        same_key = edit == 1
-        reordered = (lexicon.key_words.lengths(found) > 1) & (query_share > 0.4) & ~same_key
-        ours, theirs = _picked(keys, queries[reordered]), _picked(names, of_pair[reordered])
-        sorted_edit = cpdist(ours, theirs, scorer=fuzz.token_sort_ratio)
-        edit[reordered] = np.maximum(edit[reordered], sorted_edit / 100 - 0.02)
-        query_share, name_share = np.maximum(query_share, same_key), np.maximum(name_share, same_key)
-        marks_added, marks_lost = (marks.clip(0, 2) / 2 * ~same_key for marks in (marks_added, marks_lost))
-        by_words = 0.55 * query_share + 0.45 * name_share
-        similarity = (
-            0.7 * np.maximum(by_words, edit**3)
-            + 0.2 * edit
-            + 0.1 * same_key
-            - 0.1 * (marks_added + marks_lost)
-        )
-        columns = (
-            similarity,
-            same_key,
-            query_share,
-            name_share,
-            edit,
-            marks_added,
-            marks_lost,
-            np.maximum(same_head, same_key),
-        )
-        return np.stack(columns, axis=1, dtype=np.float32)

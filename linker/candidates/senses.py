@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linker.candidates.search import MEASURES, NAME_SHARE, QUERY_SHARE, SAME_KEY, SIMILARITY, KeyMatches
+from linker.candidates.resemblance import MEASURES, NAME_SHARE, QUERY_SHARE, SAME_KEY, SIMILARITY
+from linker.candidates.search import KeyMatches
 from linker.index.arrays import Floats, Ints, group_max, group_sum, numbered
 from linker.index.index import CORPUS, KB, LISTED
 from linker.index.lexicon import NIL, Kind, Lexicon

@@ -1,6 +1,6 @@
 """Annotated documents, split into what the linker may see and what it is scored against."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +55,17 @@ def read_gold(sources: Iterable[File | Document], entities: Entities) -> list[Go
         for position, document in enumerate(documents, start=1)
         if _is_annotated(document) or _names_nothing(document)
     ]
+
+
+def unlearned(documents: Sequence[GoldDocument], corpus: Iterable[str]) -> list[GoldDocument]:
+    """Return the documents whose text, but for case and spaces, is not among the corpus's."""
+    texts = [_plain(document.question.text) for document in documents]
+    learned = set(texts).intersection(map(_plain, corpus))
+    return [document for document, text in zip(documents, texts, strict=True) if text not in learned]
+
+
+def _plain(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
 def _is_annotated(document: Document) -> bool:

@@ -18,6 +18,8 @@ class GoldSummary:
     not_in_kb: int
     """Mentions annotated only with IRIs that the KB lacks. No answer is right for them."""
     not_in_kb_examples: list[str]
+    in_corpus: int
+    """Documents that the linker has learned from."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,26 @@
 """From a linker and annotated documents to a report."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from kb_store.progress import Progress, silent
 from linker.api import Linker
 from linker.arguments import File, several
+from linker.building.kept import rows
 from linker.documents.model import Document
 from linker.evaluation.bootstrap import RESAMPLES, Samples, estimate, resample
 from linker.evaluation.causes import by_cause, found_mistakes, given_mistakes
 from linker.evaluation.curves import reliability, thresholds
-from linker.evaluation.gold import GoldDocument, read_gold
+from linker.evaluation.gold import GoldDocument, read_gold, unlearned
 from linker.evaluation.measures import shares
 from linker.evaluation.report import GoldSummary, Measures, MethodReport, Report
 from linker.evaluation.trials import run_trials
 from sparql.errors import InputError
 
 _LACKING_IRIS_SHOWN = 3
+_CORPUS_DOCUMENTS_READ = 100_000
+"""A whole wiki would take longer to read than the gold to link."""
 _Groups = dict[str, dict[str, Samples]]
 
 
@@ -36,6 +40,7 @@ def evaluate(
     progress("Reading the gold")
     entities = linker.index.entities
     documents = read_gold(several(gold), entities)
+    learned = len(documents) - len(unlearned(documents, _corpus_texts(linker)))
     # The runs are lazy, but check their options now: a mistyped last method fails before the first has run.
     runs = {method: run_trials(linker, documents, method, min_confidence) for method in several(methods)}
     if not runs:
@@ -62,7 +67,12 @@ def evaluate(
             },
         )
         baseline = baseline or samples
-    return Report(_summary(documents), min_confidence, k, seed, RESAMPLES, reports)
+    return Report(_summary(documents, learned), min_confidence, k, seed, RESAMPLES, reports)
+
+
+def _corpus_texts(linker: Linker) -> Iterator[str]:
+    folders = [linker.directory / "stages" / name for name in linker.stages if name.startswith("corpus-")]
+    return (text for text, _ in islice(rows(folders), _CORPUS_DOCUMENTS_READ))
 
 
 def _minus(groups: _Groups, baseline: _Groups) -> _Groups:
@@ -78,7 +88,7 @@ def _estimates(groups: _Groups) -> Measures:
     }
 
 
-def _summary(documents: Sequence[GoldDocument]) -> GoldSummary:
+def _summary(documents: Sequence[GoldDocument], learned: int) -> GoldSummary:
     mentions = [gold for document in documents for gold in document.gold if gold]
     lacking = Counter(gold.iris[0] for gold in mentions if gold.is_lacking)
     return GoldSummary(
@@ -87,4 +97,5 @@ def _summary(documents: Sequence[GoldDocument]) -> GoldSummary:
         sum(not gold.iris for gold in mentions),
         lacking.total(),
         [iri for iri, _ in lacking.most_common(_LACKING_IRIS_SHOWN)],
+        learned,
     )

@@ -36,6 +36,11 @@ def measure_title(name: str, k: int) -> str:
 def introduction(report: Report) -> Iterator[str]:
     gold = report.gold
     yield f"Documents: {gold.documents:,}. Annotated mentions: {gold.mentions:,}, of which NIL: {gold.nil:,}."
+    if gold.in_corpus:
+        yield (
+            f"Documents that are also in the linker's corpus: {gold.in_corpus:,}. "
+            "The figures are higher than new text would get."
+        )
     if gold.not_in_kb:
         yield (
             f"Mentions whose gold the KB lacks, each counted as an error: {gold.not_in_kb:,}, "

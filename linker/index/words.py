@@ -22,7 +22,6 @@ _SPELLED_OUT = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GRE
 _MARKS = frozenset(_SPELLED_OUT.values())
 _TYPED_FOR = {name[0]: name for name in ("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "kappa")}
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_QUALIFIER = re.compile(r"(?<=\S) \([^()]+\)$")
 _BRITISH = re.compile(r"[ao](?=e[^s])|(?<=..o)u(?=rs?$)")
 # "X" is left out: it is a letter far more often than a ten.
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8"}
@@ -52,11 +51,6 @@ def stem(word: str) -> str:
 def without_humps(name: str) -> str:
     """Return "Body Of Water" for BodyOfWater."""
     return _HUMP.sub(" ", name)
-
-
-def unqualified(name: str) -> str:
-    """Return "Mercury" for "Mercury (planet)"."""
-    return _QUALIFIER.sub("", name) if name.endswith(")") else name
 
 
 def is_mark(word_stem: str) -> bool:

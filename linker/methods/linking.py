@@ -54,7 +54,6 @@ class Linking:
         self._matcher = cache(lambda name, over: matcher_of(index, Matching(name, over)))
         self._allowed = lru_cache(maxsize=16)(self._restrict)
         self.answers = Answers(index)
-        self.resolved = self.answers.resolved
 
     @one_blas_thread()
     def link(self, documents: Sequence[Document], options: Options) -> list[LinkedDocument]:
@@ -69,7 +68,9 @@ class Linking:
         )
         links: list[dict[Span, Link]] = [{} for _ in documents]
         for batch in _batches(sections, lambda pair: len(pair[1].text.string), _BATCH_LENGTH):
-            answered = self._answered([section for _, section in batch], method, request)
+            answered = self._answered(
+                [section for _, section in batch], method, request, options.min_confidence
+            )
             for (number, _), answers in zip(batch, answered, strict=True):
                 document, so_far = documents[number], links[number]
                 check_answers(document, len(so_far) + len(answers), options.top if options.explain else 0)
@@ -102,11 +103,11 @@ class Linking:
         return Span(mention.start, mention.end, tuple(sorted(n for n in numbers if n is not None)))
 
     def _answered(
-        self, sections: list[Section], method: Method, request: Request
+        self, sections: list[Section], method: Method, request: Request, least: float | None
     ) -> Iterator[list[tuple[Span, Ranking, float]]]:
         """Yield each section's spans, as placed in the document, with their rankings and `chance`."""
         bare = [section.text for section in sections if section.spans is None]
-        spotted = iter(self._spotter.spot(bare) if bare else ())
+        spotted = iter(self._spotter.spot(bare, least) if bare else ())
         chances = [
             next(spotted) if s.spans is None else dict.fromkeys(s.spans.values(), 1.0) for s in sections
         ]

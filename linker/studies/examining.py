@@ -12,7 +12,7 @@ from linker.building.kept import rows
 from linker.building.stages import Stages
 from linker.documents.model import Link
 from linker.evaluation.bootstrap import Samples, resample
-from linker.evaluation.gold import Gold, GoldDocument
+from linker.evaluation.gold import Gold, GoldDocument, unlearned
 from linker.evaluation.measures import Share
 from linker.evaluation.trials import EVERY_CANDIDATE
 from sparql.errors import InputError
@@ -36,9 +36,7 @@ class Examination:
         gold = [document for document in gold if _scored(document)]
         if not any(mention.right for document in gold for mention in _scored(document)):
             raise InputError("No mention of the gold has an entity of the KB. Write its IRIs as the KB does.")
-        texts = {_plain(document.question.text) for document in gold}
-        learned = texts.intersection(_plain(text) for text, _ in rows(corpora))
-        documents = [document for document in gold if _plain(document.question.text) not in learned]
+        documents = unlearned(gold, (text for text, _ in rows(corpora)))
         if not documents:
             raise InputError(
                 "Every document of the gold is also in the linker's corpus, so no figure would hold for "
@@ -98,7 +96,3 @@ class Examination:
 
 def _scored(document: GoldDocument) -> list[Gold]:
     return [gold for gold in document.gold if gold and gold.iris]
-
-
-def _plain(text: str) -> str:
-    return "".join(text.casefold().split())

@@ -42,9 +42,9 @@ def test_other_spellings_of_the_answer_are_right_and_unknown_gold_is_shown(build
     """)
     spellings = [SHOP + "K%C3%B6ln", SHOP + "Coeln", "http://other.example/Cologne", SHOP + "Atlantis"]
 
-    report = evaluate(linker, [whole("Cologne", iri) for iri in spellings], methods="prior")
+    report = evaluate(linker, [whole("Cologne", iri) for iri in spellings])
 
-    assert report.methods["prior"].measures["forced"]["accuracy"].value == 3 / 4
+    assert report.methods["auto"].measures["given"]["accuracy"].value == 3 / 4
     assert (report.gold.not_in_kb, report.gold.not_in_kb_examples) == (1, [SHOP + "Atlantis"])
     assert f"counted as an error: 1, such as {SHOP}Atlantis" in to_text(report)
 
@@ -129,3 +129,13 @@ def test_the_command_names_a_file_without_annotations(doser, sample_dir, tmp_pat
     assert done.returncode == 1
     assert done.stderr.startswith("Error: No mention in bare.jsonl is annotated")
     assert not (tmp_path / "report.html").exists()
+
+
+def test_gold_that_the_linker_has_learned_from_is_pointed_out(build, corpus):
+    linker = build(':ash rdfs:label "Ash" .', corpus=corpus([("Ash grew here.", {"Ash": "ash"})]))
+    gold = corpus([("Ash  grew HERE.", {"Ash": "ash"}), ("Ash fell.", {"Ash": "ash"})], "gold.jsonl")
+
+    report = evaluate(linker, gold)
+
+    assert (report.gold.documents, report.gold.in_corpus) == (2, 1)
+    assert "also in the linker's corpus: 1." in to_text(report)

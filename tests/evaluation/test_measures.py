@@ -14,7 +14,7 @@ class Scripted:
     """Answers from a table of each word's ranking. It says NIL under 0.5, and spots the table's words."""
 
     def __init__(self, index, rankings):
-        self.index, self.rankings = index, rankings
+        self.index, self.rankings, self.stages = index, rankings, []
 
     def link_all(self, documents, *, method, min_confidence, **_):
         least = 0.5 if min_confidence is None else min_confidence

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from linker import Linker
@@ -193,3 +195,50 @@ def test_a_corpus_of_one_document_does_no_harm(build, corpus, gold):
     )
 
     assert found(linker, "We left Elmwood.") == [("Elmwood", "elm")]
+
+
+def test_an_abbreviation_that_is_defined_otherwise_is_not_the_kbs(build):
+    linker = build(
+        ':epilepsy rdfs:label "Rolandic Epilepsy" ; skos:altLabel "ECT" . :pain rdfs:label "pain" .'
+    )
+
+    assert found(linker, "The child had ECT.") == [("ECT", "epilepsy")]
+    assert found(linker, "We gave electroconvulsive therapy (ECT). ECT was safe.") == []
+
+
+def test_no_span_runs_out_of_a_bracket_or_its_sentence(build):
+    linker = build(':pain rdfs:label "Hyperalgesia" ; skos:altLabel "Hyperalgesia, Secondary" .')
+
+    links = linker.link("It hurt (primary hyperalgesia). Secondary effects followed.")
+
+    assert [link.surface for link in links] == ["hyperalgesia"]
+
+
+def test_a_low_threshold_also_finds_the_names_that_are_doubtful_as_mentions(build):
+    linker = build(':a rdfs:label "report" . :b rdfs:label "Brindle Ltd" .')
+    text = "They use self-report-based forms at Brindle Ltd."
+
+    every = linker.link(text, min_confidence=0)
+
+    assert [link.surface for link in every] == ["report", "Brindle Ltd"]
+    assert [link.surface for link in linker.link(text)] == ["Brindle Ltd"]
+    assert len(linker.link(text, min_confidence=every[0].confidence + 0.001)) == 1
+
+
+def test_a_near_match_in_the_corpuss_kb_yields_to_an_exact_name_in_another(build, turtle, corpus):
+    names = [
+        "".join(parts)
+        for parts in product(
+            ["Bal", "Cor", "Dun", "Fen"], ["a", "e", "i", "o", "u"], ["lex", "mor", "tig", "vus"]
+        )
+    ]
+    notes = corpus([(f"A case of {name}.", {name: name}) for name in names])
+    ills = "".join(f':{name} rdfs:label "{name} syndrome" . ' for name in [*names, "Turner"])
+    directory = build(ills, corpus=notes).directory
+    linker = Linker.build(directory, turtle('<http://art.example/turner> rdfs:label "Turner" .', "art.ttl"))
+
+    exact, near = link(linker, "[Turner]", explain=True)[0].ranking[:2]
+
+    assert (exact.entity, near.entity) == ("http://art.example/turner", ID + "Turner")
+    assert exact.confidence > 400 * near.confidence
+    assert link(linker, "[Turner's syndrome]")[0].entity == ID + "Turner"

@@ -29,6 +29,7 @@ _STRICTNESS = 6
 _LEAST_FIT = 0.02
 _LEAST_COVERAGE = 0.5
 _LEAST_ECHO = 0.05
+_ONLY_ROUGHLY = 3.0
 _LEAST_LOG_ODDS = -3.0
 """Below this a domain's candidates leave the slate, so that they do not crowd the others' features."""
 
@@ -93,4 +94,8 @@ class Homes:
         leads = (standing[forms] - standing.ravel()[cells, None]).clip(0, _LARGEST_LEAD)
         rivalry = (fit[forms] / (fit.ravel()[cells, None] + _LEAST_FIT)).clip(max=1)
         setbacks: Floats = (leads * rivalry * self._say[cells % shape[1]]).max(axis=1)[places]
+        # Weights that were fitted to a corpus trust a near match more than the shipped ones do an exact name.
+        is_exact = slate.columns["same_folded"] * slate.columns["is_whole_name"] * slate.columns["untaught"]
+        outmatched = slate.highest(is_exact * np.exp(-setbacks)) * (1 - fit[slate.forms, domains])
+        setbacks += _ONLY_ROUGHLY * outmatched * (1 - slate.columns["untaught"])
         return setbacks

@@ -6,20 +6,18 @@ from functools import lru_cache
 import numpy as np
 
 from linker.candidates.matching import Matcher
-from linker.candidates.passages import Form, Passage
+from linker.candidates.passages import Passage
+from linker.candidates.resemblance import SIMILARITY
 from linker.candidates.rewrites import Rewrite, Rewriter
-from linker.candidates.search import SIMILARITY
 from linker.candidates.senses import COLUMNS, QUERY_COLUMNS
 from linker.index.arrays import (
     LOW,
     Bools,
-    Floats,
     Ints,
     among,
     best_of_groups,
     distinct,
     group_max,
-    look_up,
     numbered,
 )
 from linker.index.index import Index
@@ -29,11 +27,15 @@ from linker.methods.auto.homes import Homes
 from linker.methods.auto.occasions import name_code, setting_code
 from linker.methods.auto.qualifying import qualifier_log_odds
 from linker.methods.auto.slate import Slate
+from linker.methods.auto.standing import mention_columns, rewrite_columns, standing_columns
 from linker.methods.auto.wording import Wording
 
 _TRUST = np.array([1, 1.01, 0.9, 0.97, 0.98, 0.9, 0.95], np.float32)
 """By Rewrite: which name of a form gets to describe the match with an entity."""
 _LEAST_SIMILARITY = np.array([-1, -1, 0.85, 0.6, 0.9, 0.95, 0.7], np.float32)
+_AGAINST_ITS_DEFINITION = 5.0
+"""In log odds, where the text defines an abbreviation by words that none of a candidate's names resembles."""
+_LEAST_LIKENESS = 0.35
 _BY_USE = [number for number, name in enumerate(COLUMNS) if name.startswith(("listed", "corpus"))]
 
 
@@ -80,13 +82,14 @@ class Naming:
         wording = Wording(passages, self._index.everyday_words)
         slate = Slate(wording, keys, passage_of_form, containers, pairs >> 32, pairs & LOW, columns)
         by_kind = group_max(places * len(Rewrite) + kinds, similarity, len(pairs) * len(Rewrite))
-        columns |= _rewrite_columns(
+        columns |= rewrite_columns(
             slate, by_kind.reshape(-1, len(Rewrite)), best_of_kind.reshape(-1, len(Rewrite))
         )
         columns |= zip(QUERY_COLUMNS, matches.query_columns[own_queries[slate.forms]].T, strict=True)
-        columns |= self._mention_columns(slate, forms)
+        columns |= mention_columns(slate, forms, self._index)
         slate = self._homes.settled(slate)
-        slate.columns.update(self._standing_columns(slate))
+        slate.columns.update(standing_columns(slate, self._index))
+        slate.columns["bias"] -= _AGAINST_ITS_DEFINITION * _defined_otherwise(slate)
         if self._index.qualifiers:
             slate.columns["bias"] += qualifier_log_odds(slate, self._index.qualifiers)
         if self._index.leanings:
@@ -124,70 +127,13 @@ class Naming:
                 containers.append(form_of_key.get(self._spell(next(longer, "")).key or "?", -1))
         return list(map(self._spell, numbers)), np.array(uses, np.int64), np.array(containers)
 
-    def _mention_columns(self, slate: Slate, forms: list[Form]) -> dict[str, Floats]:
-        commonness = self._index.everyday_words.commonness
-        shapes = np.array(
-            [
-                (
-                    form.surface.isupper() and len(form.surface) < 6,
-                    form.surface[0].isupper(),
-                    " " in form.surface,
-                    commonness(key[:-1]),
-                )
-                for form, key in zip(forms, slate.keys, strict=True)
-            ],
-            np.float32,
-        )
-        return dict(
-            zip(("acronym", "capitalised", "several_words", "commonness"), shapes[slate.forms].T, strict=True)
-        )
 
-    def _standing_columns(self, slate: Slate) -> dict[str, Floats]:
-        """Compare each candidate with its rivals: those whose names match about as well as the best."""
-        similarity, precedents = slate.columns["similarity"], self._index.precedents
-        gap = similarity - slate.highest(similarity)
-        is_rival = gap > -0.05
-        rivals = slate.total(is_rival)
-        columns = {
-            "similarity_gap": 2 * gap,
-            "query_share_gap": slate.columns["query_share"] - slate.highest(slate.columns["query_share"]),
-            "best_similarity": (similarity - gap) ** 2,
-            "popularity_known": slate.highest(
-                (self._index.entities.popularity[slate.entities] >= 0) * is_rival
-            ),
-            "label_rival": slate.highest(slate.columns["is_label"]),
-            "conflict": 2
-            * (1 - np.maximum(slate.columns["query_share"], slate.columns["name_share"])).clip(min=0)
-            * (1 - slate.columns["edit"] ** 8),
-            "alias_dilution": np.log(self._index.entities.named.lengths(slate.entities))
-            / 3
-            * (1 - slate.columns["label_similarity"].clip(min=0) ** 2),
-            "rivals": np.log(rivals) / 2,
-            "sole_match": is_rival / rivals,
-            "corpus_size": np.full(len(gap), np.log1p(len(precedents)) / 6),
-            "annotated": np.log1p(look_up(precedents.entities, precedents.entity_documents, slate.entities))
-            / 2,
-        }
-        for name, fame in zip(
-            ("popularity", "degree", "name_count"), self._index.traits.fame[slate.entities].T, strict=True
-        ):
-            columns[name] = fame / 3
-            columns[f"{name}_gap"] = (fame - slate.highest(fame * is_rival)).clip(max=1) / 2
-        return columns
-
-
-def _rewrite_columns(slate: Slate, by_kind: Floats, best_of_kind: Floats) -> dict[str, Floats]:
-    missed = best_of_kind[slate.forms] ** 3 - by_kind**3
-    longest = best_of_kind[slate.forms, Rewrite.LONGER_MENTION]
-    return {
-        "own_similarity": by_kind[:, Rewrite.NONE],
-        "long_form": by_kind[:, Rewrite.LONG_FORM],
-        "long_form_miss": missed[:, Rewrite.LONG_FORM],
-        "short_form": by_kind[:, Rewrite.SHORT_FORM],
-        "longer_mention": by_kind[:, Rewrite.LONGER_MENTION] ** 3,
-        "longer_mention_miss": missed[:, Rewrite.LONGER_MENTION],
-        "longer_unknown": (longest > 0) * (1 - longest**3),
-        "spelt_within": by_kind[:, Rewrite.SPELT_WITHIN],
-        "place": by_kind[:, Rewrite.PLACE],
-        "expansion": by_kind[:, Rewrite.EXPANSION],
-    }
+def _defined_otherwise(slate: Slate) -> Bools:
+    """Only a common noun counts: a proper name may be a translation, or "Francis Moreau (France)"."""
+    is_defined = [
+        form.given is None and passage.text.long_forms.get(form.surface, "").rpartition(" ")[2].islower()
+        for passage in slate.passages
+        for form in passage.forms
+    ]
+    rows: Bools = np.array(is_defined)[slate.forms] & (slate.columns["long_form"] < _LEAST_LIKENESS)
+    return rows

@@ -6,11 +6,12 @@ from the search, so that their entities must be found through other synonyms.
 
 import numpy as np
 
+from kb_store.identifiers import without_qualifier
 from linker.index.arrays import Floats
 from linker.index.corpus import Annotated, Annotation
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME
-from linker.index.words import key_of, unqualified
+from linker.index.words import key_of
 
 _WALKS_PER_DOCUMENT = 3
 _LONGEST_WALK = 4
@@ -63,4 +64,4 @@ def mention_odds(index: Index) -> Floats:
 
 
 def as_written(name: str) -> str:
-    return unqualified(name)[:LONGEST_NAME]
+    return without_qualifier(name)[:LONGEST_NAME]

@@ -8,7 +8,7 @@ from linker.methods.spotting.proposals import Proposal
 from linker.methods.spotting.reading import CONTENT_WORD, FUNCTION_WORD, Reading
 
 _DOTTED = re.compile(r"(?:[A-Z][a-z]{0,5}\. ?)+")
-_PUNCTUATED = re.compile(r'[,:] |\w{4}\. |"')
+_PUNCTUATED = re.compile(r'[,:] |(?:\w{4}|[)\]])\. |"|^[^(]*\) ')
 
 
 class Looks(NamedTuple):

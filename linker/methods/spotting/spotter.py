@@ -26,8 +26,11 @@ class Spotter:
         self._index, self._model, self._facts = index, model, word_facts(index)
         self._rewriter = Rewriter(index.kb_names, index.traits)
 
-    def spot(self, texts: Sequence[Text]) -> list[dict[Span, float]]:
-        """Return each text's spans, in order and apart, with the probability that each is a mention."""
+    def spot(self, texts: Sequence[Text], least_for_names: float | None = None) -> list[dict[Span, float]]:
+        """Return each text's spans, in order and apart, with the probability that each is a mention.
+
+        A caller who wants the doubtful ones too gets known names down to `least_for_names`.
+        """
         evidence = Evidence.of(texts, self._index, self._rewriter, self._facts)
         scores = self._model.network.scores(_features(evidence, self._model.cues))
         chances = probabilities(np.arange(len(scores)), scores, len(scores)).round(5)
@@ -37,12 +40,18 @@ class Spotter:
         chances[evidence.columns["misread"] > 0] = 0
         if self._index.leanings:
             chances = np.maximum(chances, _OF_A_CORRECTION * self._index.leanings.were_missed(evidence.cased))
-        likely = (chances >= LEAST_PROBABILITY).nonzero()[0]
+        is_likely = is_wanted = chances >= LEAST_PROBABILITY
+        if least_for_names is not None:
+            is_name = (evidence.columns["same_folded"] > 0) & (
+                evidence.columns["known"] > evidence.columns["misread"]
+            )
+            is_wanted = is_likely | (is_name & (chances >= least_for_names))
+        wanted = is_wanted.nonzero()[0]
         # Of two that overlap, the longer wins unless it is clearly less likely.
-        priority = chances[likely] * np.sqrt(evidence.word_counts[likely])
+        priority = chances[wanted] * np.sqrt(evidence.word_counts[wanted])
         taken = [bytearray(len(text.string)) for text in texts]
         chosen: list[dict[Span, float]] = [{} for _ in texts]
-        for row in likely[np.argsort(-priority, kind="stable")].tolist():
+        for row in wanted[np.lexsort((-priority, ~is_likely[wanted]))].tolist():
             text, (start, end) = evidence.texts[row], evidence.spans[row].tolist()
             if taken[text].find(1, start, end) < 0:
                 taken[text][start:end] = b"\x01" * (end - start)
