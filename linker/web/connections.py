@@ -1,5 +1,7 @@
-"""A gunicorn worker that no slow or silent caller can hold up."""
+"""A gunicorn worker with many threads, which no slow or silent caller can hold up."""
 
+import ctypes
+import platform
 import socket
 import struct
 import sys
@@ -15,6 +17,7 @@ from linker.web.settings import SILENT_SECONDS
 # numpy lets go of the interpreter many times for one short text. Beside a thread that is busy with a
 # book, each time would cost Python's usual 5 ms.
 _SWITCH_SECONDS = 0.0005
+_M_ARENA_MAX = -8  # from malloc.h
 # gunicorn's own refusal is a page of HTML, and names no mend.
 _TOO_LONG = "HTTP/1.1 414 URI Too Long\r\nConnection: close\r\nContent-Type: text/plain\r\n"
 
@@ -22,6 +25,9 @@ _TOO_LONG = "HTTP/1.1 414 URI Too Long\r\nConnection: close\r\nContent-Type: tex
 class PatientWorker(ThreadWorker):  # type: ignore[misc]
     def run(self) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
+        if platform.libc_ver()[0] == "glibc":
+            # Threads would get heaps of their own, eight to a core, and each keeps what it once needed.
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
         super().run()
 
     def handle(self, conn: Any) -> Any:
