@@ -29,6 +29,10 @@ def parsed_page(data: bytes, place: str) -> Element | None:
             f"{place}, line {faults[0].line}: the page cannot be read to its end "
             f"({faults[0].message.strip()}). Close its tags, or save it as plain text or CSV."
         )
+    if root is not None:  # a browser goes on after </html>, where this parser starts another tree
+        for later in list(root.itersiblings("html")):
+            root.append(later)
+            later.tag = "div"
     return root
 
 

@@ -215,6 +215,13 @@ def test_a_page_is_read_as_a_browser_shows_it():
     assert table.rows[2:] == [["A & B", "Ulm"], ["A & B", "Paris, Texas"], ["Total"]]
 
 
+def test_a_table_after_the_end_of_the_page_is_read_and_written_once():
+    (table,) = parsed("<html><body>Menu</body></html><table><tr><th>City<tr><td>Ulm</table>", "html")
+
+    assert table.rows == [["City"], ["Ulm"]]
+    assert written(answered(table), "html").count(b"<td>Ulm</td><td>urn:e</td>") == 1
+
+
 def test_a_page_is_written_back_around_its_spans():
     page = written(answered(parsed(PAGE, "html")[0], label="Köln"), "html")
 

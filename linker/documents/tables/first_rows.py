@@ -10,7 +10,7 @@ from linker.documents.tables.arguments import Columns, as_table, chosen_columns
 from linker.documents.tables.model import Cell, LinkedTable, Table
 
 _ROWS_TRIED = 20
-_SURE, _SURE_OF_A_PART = 0.5, 0.8
+_SURE_OF_A_PART = 0.8
 _MOSTLY = 0.8
 
 _Linking = Callable[[Table, list[int] | None], LinkedTable]
@@ -48,9 +48,9 @@ def _first_of_data(trial: LinkedTable, header: int) -> int:
 
 def _is_sure(link: Link) -> bool:
     """A heading is often one word of some entity's name, as "Site" is of "Neoplasms by Site"."""
-    words = link.surface.casefold().split()
-    may_be_a_part = len(words) == 1 and words != (link.label or "").casefold().split()
-    return link.entity is not None and link.confidence >= (_SURE_OF_A_PART if may_be_a_part else _SURE)
+    words = (link.label or "").casefold().split()
+    is_a_part = len(words) > 1 and link.surface.strip().casefold() in words
+    return link.entity is not None and (not is_a_part or link.confidence >= _SURE_OF_A_PART)
 
 
 def _is_like(link: Link, others: list[Link]) -> bool:
