@@ -51,7 +51,9 @@ def stand_ins(request, mock, servers, monkeypatch):
         return mock(lambda call: (200, {}, files[call.path]) if call.path in files else (404, {}, b"")).url
 
     def scheduler(_):
-        cluster = LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+        cluster = LocalCluster(
+            n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        )
         return servers.enter_context(cluster).scheduler_address
 
     def virtuoso(_):
