@@ -17,7 +17,7 @@ _KINDS = {
     rf"[\p{{L}}&&[{_GREEK_SCRIPT}]]": _GREEK,
     r"\p{L}": "a",
     rf"[\p{{M}}&&[{_UNSPACED_SCRIPTS}{_GREEK_SCRIPT}]]": _MARK_OF_A_SCRIPT,
-    r"\p{M}": _MARK,
+    r"[\p{M}\N{SOFT HYPHEN}]": _MARK,
     r"[\p{N}&&\w]": "0",
     r"\p{N}": _FRACTION,
     r"\w": "_",

@@ -9,7 +9,7 @@ from zlib import crc32
 from linker.index.cutting import words_in
 from linker.index.english import english
 
-_ACCENTS = dict.fromkeys([*range(0x300, 0x370), 0x2BB, 0x2BC, 0x2BE, 0x2BF])
+_ACCENTS = dict.fromkeys([0xAD, *range(0x300, 0x370), 0x2BB, 0x2BC, 0x2BE, 0x2BF])
 _PLAIN_LETTERS = _ACCENTS | {
     ord(letter): plain
     for letter, plain in zip("øłđðıħæœþ", ["o", "l", "d", "d", "i", "h", "ae", "oe", "th"], strict=True)
@@ -84,7 +84,7 @@ class Spelling(NamedTuple):
 
 
 def spell(name: str) -> Spelling:
-    words = words_in(name)
+    words = words_in(name := name.replace("\N{SOFT HYPHEN}", ""))
     return Spelling(
         _key(words), checksum(" ".join(map(fold, words))), checksum("".join(words)), checksum(name)
     )

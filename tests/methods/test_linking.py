@@ -136,3 +136,10 @@ def test_results_are_an_rdflib_graph_too(sample):
 def test_a_bad_option_is_refused(sample, options):
     with pytest.raises(InputError, match="Use "):
         sample.link("Ulm", **options)
+
+
+@each_method
+def test_a_soft_hyphen_does_not_part_a_word(sample, method):
+    links = sample.link("Albert Ein\xadstein left Ger\xadma\xadny.", method=method)
+
+    assert [(link.end, link.entity) for link in links] == [(16, KB + "Albert_Einstein"), (31, KB + "Germany")]
