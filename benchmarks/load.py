@@ -118,14 +118,15 @@ def folder_mb(folder: Path) -> int:
 
 
 def watch(load: Load, folder: Path) -> None:
-    print("| Second | Stored | Server, private MB | Its queries, MB | DIR, MB |\n" + "|---" * 5 + "|")
+    print("| Second | CPU s | Stored | Server, private MB | Its queries, MB | DIR, MB |\n" + "|---" * 6 + "|")
     main = load.server.process
     while load.phase() < len(PHASES):
         time.sleep(load.seconds / 12)
         own = [main, *main.children()]
         queries = [each for each in main.children(recursive=True) if each not in own]
         figures = len(load.acknowledged), private_mb(own), private_mb(queries), folder_mb(folder)
-        print(f"| {time.monotonic() - load.started:.0f} |", *(f"{n:,} |" for n in figures), flush=True)
+        times = time.monotonic() - load.started, load.server.cpu_seconds()
+        print("|", *(f"{n:,.0f} |" for n in (*times, *figures)), flush=True)
 
 
 def report(load: Load) -> None:

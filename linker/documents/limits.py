@@ -14,7 +14,7 @@ MAX_NAME_LENGTH = 2000
 """Of an id, an IRI prefix or a table's name, which NIF repeats in every triple."""
 MAX_NAMED = 100 * MAX_MENTIONS
 """The length of that name times the number of mentions."""
-_LONGEST_RANKING = 100
+LONGEST_RANKING = 100
 """Hardly a mention has more candidates, whatever `top` allows."""
 
 
@@ -45,7 +45,7 @@ def check_document(document: Document) -> None:
 
 def check_answers(document: Document, mentions: int, top: int = 0) -> None:
     """For mentions that are given or found. `top` is the length of their rankings, if those are asked for."""
-    ranked = mentions * min(top, _LONGEST_RANKING)
+    ranked = mentions * min(top, LONGEST_RANKING)
     what = _called(document)
     check_limit(mentions, MAX_MENTIONS, what, "mentions", "Split it into several documents")
     check_limit(ranked, MAX_RANKED, what, "candidates to explain", "Split it, or lower `top`")

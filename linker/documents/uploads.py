@@ -13,7 +13,7 @@ from linker.documents.formats import FORMAT_OF_SUFFIX, TABLE_FORMAT_OF_SUFFIX
 from linker.documents.model import Document
 from linker.documents.naming import file_prefix
 from linker.documents.reading import documents_in
-from linker.documents.tables.limits import cells_up_to, check_unpacked
+from linker.documents.tables.limits import cells_read, check_unpacked, limited
 from linker.documents.tables.model import Table
 from linker.documents.tables.reading import Header, NoTableError, parse_tables
 from sparql.errors import InputError
@@ -60,7 +60,7 @@ def uploaded_tables(
     size = max(len(content), _unzipped_size(content) if table_format == "xlsx" else 0)
     check_unpacked(size, place, MAX_UNPACKED_MB << 20)
     name = name or plain_name(path).stem
-    with cells_up_to(MAX_CELLS):
+    with limited(cells_read, MAX_CELLS):
         return parse_tables(BytesIO(content), table_format, name=name, place=place, header=header)
 
 

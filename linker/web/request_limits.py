@@ -8,13 +8,15 @@ from linker.documents import limits
 from linker.documents.limits import check_limit
 from linker.documents.model import Document, LinkedDocument
 from linker.documents.naming import escape
-from linker.documents.tables.limits import cells_in, characters_in, check_table
+from linker.documents.tables.limits import cells_in, cells_linked, characters_in, check_table, limited
 from linker.documents.tables.model import LinkedTable, Table
 from linker.documents.uploads import MAX_CELLS
+from linker.methods.options import Options
 from sparql.errors import TooLargeError
 
 MAX_DOCUMENTS = 100_000
 MAX_TABLES = 1000
+MAX_LINKED_CELLS = 1_000_000
 MAX_CELL_CHARACTERS = 100_000_000
 MAX_NAMED_COLUMNS = 1000
 _REQUEST, _MEND = "The request", "Send less at a time, or use `doser link`"
@@ -34,6 +36,19 @@ def link_documents(linker: Linker, given: Iterable[Document], options: LinkOptio
         ranked += sum(len(link.ranking) for link in result.links if link.ranking)
         check_limit(ranked, limits.MAX_RANKED, _REQUEST, "or more candidates to explain", _MEND)
         limits.check_named(named := named + len(result) * limits.name_length(result.document), _REQUEST)
+    return results
+
+
+def link_tables(
+    linker: Linker, chosen: Iterable[tuple[Table, Sequence[int | str] | None]], options: LinkOptions
+) -> list[LinkedTable]:
+    """Each table comes with its columns, if they are named."""
+    top = min(options.get("top", Options().top), limits.LONGEST_RANKING) if options.get("explain") else 1
+    results, left = [], min(MAX_LINKED_CELLS, limits.MAX_RANKED // top)
+    for table, columns in chosen:
+        with limited(cells_linked, left):
+            results.append(linker.link_table(table, columns, **options))
+        left -= len(results[-1].cells)
     return results
 
 

@@ -23,7 +23,7 @@ from linker.documents.writing import write_tables
 from linker.web.nif import storage_headers
 from linker.web.nif_parameters import KNOWN, LONG_NAMES, MULTIPART, NifParameters
 from linker.web.nif_request import FORMAT_OF_MEDIA_TYPE, in_utf8, link_options
-from linker.web.request_limits import check_cells_as_rdf, check_tables
+from linker.web.request_limits import check_cells_as_rdf, check_tables, link_tables
 from sparql.errors import InputError
 from sparql.negotiation import negotiate
 from sparql.parameters import FORM, request_parameters
@@ -59,7 +59,7 @@ def table_blueprint(current_linker: Callable[[], Linker]) -> Blueprint:
         chosen = chosen_tables(tables, parameters.all("sheet"), parameters.all("columns"))
         check_capacity([table for table, _ in chosen], output_format)
         linker = current_linker()
-        results = [linker.link_table(table, columns, **options) for table, columns in chosen]
+        results = link_tables(linker, chosen, options)
         if output_format in NIF_SYNTAXES:
             check_cells_as_rdf(results)
         # Written first: a request that ends in an error stores nothing.

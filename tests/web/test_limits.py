@@ -181,6 +181,7 @@ COSTLY = {
         "5,000,000",
     ),
     "columns": ("/api/table", JSON, lambda: json.dumps({"rows": [["a"] * 16_385] * 2}), "limit is 16,384"),
+    "linked cells": ("/table?columns=0,1", TSV, lambda: "A\tB\n" + "Waco\tUlm\n" * 500_001, "cells to link"),
     "named": ("/table?columns=" + "0," * 1000 + "0", TSV, lambda: "City\nWaco\n", "names in `columns`"),
     "values": ("/reconcile", FORM, lambda: queries({"pid": "a", "v": [1] * 1001}), "at most 1,000"),
 }

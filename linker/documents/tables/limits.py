@@ -15,21 +15,26 @@ MAX_CHARACTERS = 500_000_000
 MAX_UNPACKED_BYTES = 500 << 20
 
 _Rows = Sequence[Sequence[str]]
-_lower_limit = ContextVar[int]("cells")
+# A request has lower limits than a command, and they too must be met before the work is done.
+cells_read, cells_linked = ContextVar[int]("cells_read"), ContextVar[int]("cells_linked")
 
 
 @contextmanager
-def cells_up_to(limit: int) -> Iterator[None]:
-    """Inside this block, every parser stops at a lower limit."""
-    earlier = _lower_limit.set(limit)
+def limited(cells: ContextVar[int], limit: int) -> Iterator[None]:
+    earlier = cells.set(limit)
     try:
         yield
     finally:
-        _lower_limit.reset(earlier)
+        cells.reset(earlier)
+
+
+def check_linked_cells(cells: int, place: str) -> None:
+    mend = "Name fewer columns, split it, or use `doser link`"
+    check_limit(cells, cells_linked.get(MAX_CELLS), place, "cells to link", mend)
 
 
 def check_cells(cells: int, place: str) -> None:
-    if cells > (limit := _lower_limit.get(MAX_CELLS)):
+    if cells > (limit := cells_read.get(MAX_CELLS)):
         raise TooLargeError(
             f"{place}: its rows times its columns make over {limit:,} cells, which is the limit. "
             "Delete stray cells far from the others, or split it."

@@ -16,7 +16,7 @@ from linker.web.api import replies
 from linker.web.api.operations import FILE, Operations
 from linker.web.api.shapes import linking as shapes
 from linker.web.api.shapes import results as answers
-from linker.web.request_limits import check_tables, link_documents
+from linker.web.request_limits import check_tables, link_documents, link_tables
 from sparql.errors import InputError
 
 
@@ -45,7 +45,9 @@ def add_linking(operations: Operations, current_linker: Callable[[], Linker]) ->
             raise InputError(f"The table has no row {asked.header or 0}. Rows count from 0.")
         linker, table = current_linker(), replace(as_table(asked.rows), name=asked.name, header=asked.header)
         check_tables([table], asked.columns or ())
-        return _answer(linker, [linker.link_table(table, asked.columns, **_options(asked))], asked).tables[0]
+        return _answer(linker, link_tables(linker, [(table, asked.columns)], _options(asked)), asked).tables[
+            0
+        ]
 
     @operations.route("POST", "/file", body=FILE)
     def link_file(asked: shapes.LinkFile) -> answers.Results:
@@ -53,7 +55,7 @@ def add_linking(operations: Operations, current_linker: Callable[[], Linker]) ->
         linker, options = current_linker(), _options(asked)
         documents, tables = parse_upload(request.get_data(), PurePath(asked.name))
         check_tables(tables)
-        linked = [linker.link_table(table, **options) for table in tables]
+        linked = link_tables(linker, [(table, None) for table in tables], options)
         return _answer(linker, [*link_documents(linker, documents, options), *linked], asked)
 
 
