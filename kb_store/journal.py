@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kb_store.journal_connections import connected, kept_open
 from kb_store.journal_file import DamagedJournalError, begun_mark
-from kb_store.journal_rows import Row, add_corrections, corrections_of, new_revision, record
+from kb_store.journal_rows import SHARED, Row, add_corrections, corrections_of, new_revision, record
 from kb_store.versions import START, Position, Receipt, Recorded, Version
 from sparql.errors import NotFoundError
 
@@ -38,11 +38,15 @@ class Journal:
         return kept_open(self.path)
 
     def append(
-        self, versions: Iterable[Version], inherited: Mapping[str, Sequence[str]] | None = None
+        self,
+        versions: Iterable[Version],
+        inherited: Mapping[str, Sequence[str]] | None = None,
+        shared: Iterable[str] = (),
     ) -> list[Receipt]:
         """Store all of the versions or none. They are on the disk when this returns.
 
-        A key that is new starts with its `inherited` corrections, which are read after the versions.
+        A key that is new starts with its `inherited` corrections, and the `shared` keys are marked so.
+        Both are read after the versions.
         """
         # The caller may still be linking. Neither that nor packing may hold up other writers.
         rows = list(map(Row.of, versions))
@@ -52,6 +56,10 @@ class Journal:
             for receipt in receipts:
                 if inherited and receipt.outcome == "stored":
                     add_corrections(db, receipt.key, inherited.get(receipt.key, ()))
+            db.executemany(
+                "UPDATE versions SET is_current = ? WHERE key = ? AND is_current",
+                ((SHARED, key) for key in shared),
+            )
             return receipts
 
     def amend(self, key: str, withdrawn: Collection[int], made: Iterable[str]) -> None:
@@ -130,6 +138,11 @@ class Journal:
                 (context, prefix, prefix + chr(sys.maxunicode)),
             )
             return min((key for (key,) in found), default=None)
+
+    def is_shared(self, key: str) -> bool:
+        with connected(self.path) as db:
+            found = db.execute("SELECT 1 FROM versions WHERE key = ? AND is_current = ?", (key, SHARED))
+            return found.fetchone() is not None
 
     def corrected_wholes(self, prefix: str) -> list[str]:
         return self._wholes("key IN (SELECT key FROM corrections WHERE key >= ?1 AND key < ?2)", prefix, -1)

@@ -8,6 +8,9 @@ from typing import NamedTuple, Self
 from kb_store.journal_file import packed
 from kb_store.versions import Outcome, Version
 
+SHARED = 2
+"""The `is_current` of a text that several files have."""
+
 
 class Row(NamedTuple):
     """A version in the table's columns. Packed, many can wait in memory for one commit."""
@@ -42,9 +45,9 @@ def new_revision(db: sqlite3.Connection) -> int | None:
 def record(db: sqlite3.Connection, row: Row) -> Outcome:
     key, text_digest, digest = row.key, row.text_digest, row.digest
     current = db.execute(
-        "SELECT text_digest, digest FROM versions WHERE key = ? AND is_current", (key,)
+        "SELECT text_digest, digest, is_current FROM versions WHERE key = ? AND is_current", (key,)
     ).fetchone()
-    if current == (text_digest, digest):
+    if current and current[:2] == (text_digest, digest):
         return "unchanged"
     outcome: Outcome = (
         "stored" if current is None else "updated" if current[0] == text_digest else "superseded"
@@ -53,7 +56,7 @@ def record(db: sqlite3.Connection, row: Row) -> Outcome:
         db.execute("UPDATE versions SET is_current = 0 WHERE key = ? AND is_current", (key,))
     # A text that comes back takes the place of its earlier version, so replaying a corpus adds no rows.
     db.execute(
-        "INSERT OR REPLACE INTO versions VALUES (NULL, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?)",
-        (new_revision(db), *row),
+        "INSERT OR REPLACE INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (new_revision(db), *row[:2], current[2] if outcome == "updated" else 1, *row[2:]),
     )
     return outcome

@@ -40,7 +40,7 @@ class Addition:
         return [_as_one(list(islice(receipts, count))) for count in self._part_counts]
 
     def of_versions(self, versions: Iterable[Version]) -> list[Receipt]:
-        receipts = self._journal.append(map(self._noted, versions), self._inherited)
+        receipts = self._journal.append(map(self._noted, versions), self._inherited, self._keys.shared)
         for key in self._imported:
             self._adopt_corrections(key)
         return receipts

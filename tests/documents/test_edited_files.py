@@ -37,12 +37,33 @@ def test_an_edit_supersedes_that_file_and_not_its_namesakes(linker, tmp_path):
     assert anchors(linker) == [("trip.txt", name) for name in ("Ulm", "Waco", "Zurich")]
 
 
-def test_a_copy_does_not_undo_an_edit_of_the_original(linker, tmp_path):
-    store(linker, tmp_path / "in")
-    (tmp_path / "in/b/trip.txt").write_text("Off to Zurich.")
+@pytest.mark.parametrize("edited", ["b", "copy of b"])
+@pytest.mark.parametrize("calls", [["."], ["a", "b", "copy of b"]])
+def test_an_edit_does_not_take_a_text_from_a_copy_that_still_has_it(linker, tmp_path, edited, calls):
+    for folder in calls:
+        store(linker, tmp_path / "in" / folder)
+    assert link_corpus(linker, tmp_path / "in/b", io.BytesIO(), store=True, method="prior").stored == {
+        "updated": 1
+    }
 
-    assert store(linker, tmp_path / "in") == {"unchanged": 1, "superseded": 1, "stored": 1}
-    assert anchors(linker) == [("trip.txt", name) for name in ("Ulm", "Waco", "Zurich")]
+    for town, outcome in (("Zurich", "stored"), ("Berlin", "superseded")):
+        (tmp_path / "in" / edited / "trip.txt").write_text(f"Off to {town}.")
+        assert store(linker, tmp_path / "in" / edited) == {outcome: 1}
+        assert anchors(linker) == sorted(("trip.txt", name) for name in ("Ulm", "Waco", town))
+
+
+def test_an_edit_is_corrected_exported_and_deleted_under_the_first_key(linker, tmp_path):
+    path, text = tmp_path / "in/a/trip.txt", "He left Ulm, after a long and rainy week at home."
+    path.write_text(text)
+    [receipt] = linker.results.add(linker.link_all(read_documents(path)))
+    linker.results.correct(receipt.key, KB + "Munich", span=(8, 11))
+    path.write_text(text + " Then came Zurich.")
+    store(linker, path)
+
+    linker.results.export(out := io.BytesIO(), receipt.key)
+    assert b"Munich" in out.getvalue() and out.getvalue().count(b"nif:isString") == 1
+    linker.results.delete(receipt.key)
+    assert (anchors(linker), linker.results.count()) == ([], 0)
 
 
 def test_a_moved_folder_or_an_export_is_not_stored_twice(linker, tmp_path):
