@@ -101,7 +101,7 @@ class StoredResults:
 
     def title(self, key: str) -> tuple[str, bool]:
         """Return a document's text or a table's name, and whether it is a table, quicker than `get`."""
-        for part in self._journal.first_parts(key):
+        for part in list(self._journal.first_parts(key)):  # leaving it early would close the connection
             return title_of(part.version), is_table(part.version)
         raise not_stored(key)
 
