@@ -45,12 +45,13 @@ class ResultStore:
         prefixes = {name: iri for each in shipped_profiles() for name, iri in each.prefixes.items()} | {
             **prefixes
         }
+        wanted = self.journal.position()  # before waiting, so that all who wait share one update
         with room_for(self._folder), turn_to_query(self._folder / "turns", limits):
             remake = False
             while True:
                 kb_store = self._kb_store()
                 try:
-                    with self._view(kb_store).snapshot(remake=remake, progress=progress) as snapshot:
+                    with self._view(kb_store).snapshot(wanted, remake=remake, progress=progress) as snapshot:
                         return run_query(snapshot, query, limits=limits, prefixes=prefixes)
                 except StorageError as error:
                     if self._kb_store() == kb_store:

@@ -41,14 +41,16 @@ class View:
         self._reading = reading
 
     @contextmanager
-    def snapshot(self, *, remake: bool = False, progress: Progress = silent) -> Iterator[Path]:
-        """Yield a store with every write acknowledged so far. It stays in place until the block ends.
+    def snapshot(
+        self, wanted: Position | None = None, *, remake: bool = False, progress: Progress = silent
+    ) -> Iterator[Path]:
+        """Yield a store with every write up to `wanted`, or so far. It stays in place until the block ends.
 
         After a DamagedStoreError, from here or from the store, call this again with `remake`.
         """
         with ExitStack() as reading:
             with self._journal.kept_open():
-                wanted = self._journal.position()
+                wanted = wanted or self._journal.position()
                 with self._locked():
                     series = [] if remake else [each for each in self._sound() if each.kb == self._kb_key]
                     newest = self._reach(series, wanted, progress).folder
@@ -108,7 +110,8 @@ class View:
             series.pop()
         series = series or [self._first(progress, merged=False)]
         remove_all_but(self._folder, series)
-        if series[-1].revision >= wanted.revision:
+        # One that was only a step on the way lacks the documents that were changed again later.
+        if series[-1].revision >= max(wanted.revision, series[-1].cleared.revision):
             return series[-1]
         try:
             for later in self._advance(series[-1], progress):

@@ -20,7 +20,7 @@ from sparql.query import Query
 
 # The child ends itself on time. The parent waits longer, so that the interpreter's start is not counted.
 GRACE_SECONDS = 10
-QUICK_SECONDS = 1
+QUICK_SECONDS = 5
 SLOW_NICENESS = 10
 """Slow queries must leave linking its share of the cores. Quick ones would only hold their turns longer."""
 SCRATCH_PREFIX = "scratch-"

@@ -175,7 +175,8 @@ def test_a_killed_query_gives_no_answer_and_may_be_sent_again(store):
             running.result()
 
 
-def test_a_slow_query_yields_to_other_work(store):
+def test_a_slow_query_yields_to_other_work(store, monkeypatch):
+    monkeypatch.setattr("sparql.runner.QUICK_SECONDS", 0.1)
     with ThreadPoolExecutor(1) as pool:
         pool.submit(ask, store, f"SELECT (COUNT(*) AS ?n) {{ {ENDLESS_ROWS} }}")
         child = query_process_of(psutil.Process())

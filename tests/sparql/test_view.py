@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from kb_store.view_loading import holds_any
 from kb_store.view_snapshots import Snapshot
 from sparql.errors import DamagedStoreError, NotFoundError, StorageError
 from sparql.room import NoRoomError
@@ -72,6 +73,20 @@ def test_a_table_leaves_no_part_behind_though_its_first_part_changed_last(result
 
     assert not holders(results, secret)
     assert results.count() == len(KB) + 300
+
+
+def test_a_query_that_waited_needs_no_later_write_and_misses_no_earlier_one(results):
+    results.put(documents([0]))
+    arrival = results.store.journal.position()
+    results.put(documents(range(1, 300)) | {"d0": "<a:d0> <a:p> <a:changed> .\n"})
+    results.catch_up()
+    results.store.erase(["d299"])
+
+    with results.view.snapshot(arrival) as folder:
+        assert holds_any(folder, ["d0"])
+    results.put(documents([300]))
+    with results.view.snapshot(arrival) as again:
+        assert again == folder
 
 
 def test_a_deletion_that_is_refused_costs_the_view_nothing(results):
