@@ -16,6 +16,7 @@ from sparql.negotiation import negotiate
 from sparql.parameters import FORM, request_parameters
 from sparql.query import Query
 from sparql.refusals import refuse_in_plain_text
+from sparql.spreadsheets import inert_csv
 
 DIRECT = "application/sparql-query"
 TABLE_OFFERS = {media_type: name for name, media_type in TABLE_FORMATS.items()} | {
@@ -59,6 +60,8 @@ def sparql_blueprint(run: Callable[[Query], Answer], *, max_pending: int) -> Blu
             answer = run(query)
         finally:
             pending.release()
+        if answer.format == "csv" and parameters.get("spreadsheet") == "true":
+            return _reply(inert_csv(answer.body), table_type)
         return _reply(answer.body, graph_type if answer.form == "graph" else table_type)
 
     return blueprint

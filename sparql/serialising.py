@@ -12,7 +12,6 @@ from sparql.errors import QueryFormatError
 from sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
 from sparql.limits import QueryLimits
 from sparql.query import Query
-from sparql.spreadsheets import inert_tsv
 
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _ROW_MARKS = {"json": (b"},{", 1), "xml": (b"<result>", 0), "csv": (b"\n", -1), "tsv": (b"\n", -1)}
@@ -57,7 +56,7 @@ def serialised(
     body = out.getvalue()
     if name in ("xml", "rdfxml"):
         body = _exact_xml(body)
-    return Answer(inert_tsv(body) if name == "tsv" else body, name, form)
+    return Answer(body, name, form)
 
 
 def _counted(triples: ox.QueryTriples, limits: QueryLimits) -> Iterator[ox.Triple]:

@@ -5,19 +5,7 @@ import re
 FORMULA = re.compile(r"(?![+-][\d.,]*%?\Z)\s*[=+@-]")
 """What a spreadsheet would compute, which a signed number is not."""
 
-_TSV_SUSPECT = re.compile(rb'(?<=[\t\n])"( *[=+@-](?:[^"\\]++|\\.)*+)"')
 _CSV_FIELD = re.compile(r'"((?:[^"]++|"")*+)"|([^",\r\n]++)')
-
-
-def inert_tsv(body: bytes) -> bytes:
-    """Put such literals in single quotes. A spreadsheet keeps those, and to SPARQL the term is the same."""
-
-    def requoted(found: re.Match[bytes]) -> bytes:
-        if not FORMULA.match(found[1].decode()):
-            return found[0]
-        return b"'%b'" % found[1].replace(b'\\"', b'"').replace(b"'", b"\\'")
-
-    return _TSV_SUSPECT.sub(requoted, body)
 
 
 def inert_csv(body: bytes) -> bytes:

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from kb_store.compression import plain_suffix
 from linker.cli.output import STANDARD_INPUT, opened_output
 from linker.cli.progress import shown_progress
 from sparql.answer import Answer
@@ -15,6 +16,14 @@ from sparql.formats import GRAPH_FORMAT_ALIASES, GRAPH_FORMATS, TABLE_FORMATS
 from sparql.limits import DEFAULT_LIMITS, MEGABYTE, QueryLimits
 from sparql.spreadsheets import inert_csv
 
+_FORMAT_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xml": "xml",
+    ".nt": "ntriples",
+    ".rdf": "rdfxml",
+    ".jsonld": "json-ld",
+}
 LIMIT_OPTIONS = (
     ("--query-timeout", "seconds", float, "SECONDS", "How long a query may run."),
     ("--query-memory", "memory_mb", int, "MB", "How much memory a query may take."),
@@ -49,7 +58,7 @@ def limit_options(callback: Callable[..., None]) -> Callable[..., None]:
     "--format",
     "answer_format",
     type=click.Choice(["table", *(TABLE_FORMATS | GRAPH_FORMATS | GRAPH_FORMAT_ALIASES)]),
-    help="[default: table in a terminal, else json; turtle for CONSTRUCT and DESCRIBE]",
+    help="[default: as -o ends; else table in a terminal, else json; turtle for CONSTRUCT and DESCRIBE]",
 )
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
 @limit_options
@@ -70,6 +79,8 @@ def command(
     from linker.documents.decoding import decode
 
     results = Linker.open(directory).results
+    if output and not answer_format:
+        answer_format = _FORMAT_OF_SUFFIX.get(plain_suffix(output))
     inputs = [STANDARD_INPUT] if text == "-" else []
     if inputs:
         given = sys.stdin.buffer.read(int(limits.length_mb * MEGABYTE) + 1)
