@@ -5,8 +5,9 @@ import statistics
 import time
 from pathlib import Path
 
+from kb_store.scratch import scratch_folder
 from linker.web.logs import log_to_standard_error
-from linker.web.scratch import server_folder
+from linker.web.scratch import FigureFiles
 
 
 def cpu_ms(call, times: int) -> float:
@@ -26,9 +27,9 @@ def main(directory: Path, text: str) -> None:
     from linker import Linker
     from linker.web.app import create_app
 
-    service = create_app(Linker.open(directory), token="token")
+    service = create_app(Linker.open(directory), token="token", allowed_origins=["https://tools.example"])
     clients = {"Flask alone": Flask(__name__).test_client(), "the service": service.test_client()}
-    headers = {"Authorization": "Bearer token", "Origin": "http://127.0.0.1:3333"}
+    headers = {"Authorization": "Bearer token", "Origin": "https://tools.example"}
     for name, client in clients.items():
         client.application.add_url_rule("/nothing", "nothing", lambda: "")
         print(f"{name}: {cpu_ms(lambda client=client: client.get('/nothing', headers=headers), 2000):.2f} ms")
@@ -49,5 +50,6 @@ if __name__ == "__main__":
     parser.add_argument("text", type=Path, help="a file of plain text")
     arguments = parser.parse_args()
     log_to_standard_error()
-    with server_folder():
+    with scratch_folder() as scratch:
+        FigureFiles(scratch, workers=1)
         main(arguments.directory, arguments.text.read_text())
