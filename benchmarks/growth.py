@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 
 from linker import Document, Linker, Mention, read_documents
+from linker.documents.limits import MAX_MENTION_LENGTH
 from linker.index.arrays import LOW
 
 MEGABYTE = 1 << 20
@@ -53,7 +54,8 @@ def odd_shapes(book: Document) -> dict[str, Document]:
         "abbreviations": marked(defined, 100, 8),
         "brackets": marked("((a [b " * (size // 7), 100, 8),
         "a bracket, then spaces": marked(f"{name} (" + " " * size + name, size // 2, len(name)),
-        "one long mention": Document(text, (Mention(0, size),)),
+        "the longest mentions": marked(text, 5000, MAX_MENTION_LENGTH),
+        "overlapping mentions": marked(text[: size // 20], 10, 1000),
     }
 
 
@@ -124,7 +126,7 @@ def rows_of(part: str, linker: Linker, book: Document, methods: Sequence[str]) -
             for name in small:
                 yield from text_rows(linker, name, [small[name], large[name]], method)
     else:
-        shapes = [(100, 6), (1000, 6), (10_000, 6), (100, 60), (100, 600)]
+        shapes = [(100, 6), (1000, 6), (10_000, 6), (100, 60), (100, 600), (5, 2000)]
         yield ["rows by columns", *(f"{rows:,} by {columns}" for rows, columns in shapes)]
         for method in methods:
             linker.link_table(table_of(linker, 3, 2), method=method)
@@ -146,6 +148,7 @@ if __name__ == "__main__":
         for name, between in (("with blank lines", "\n\n"), ("with spaces", " ")):
             print(f"joined {name}:", accuracies(linker, [book_of(parts, between)]), flush=True)
     else:
+        random.Random(0).shuffle(parts)  # so that the book's opening is like the rest of it
         for row in rows_of(
             given.part, linker, opening(book_of(parts), given.length), given.method or ["auto"]
         ):
