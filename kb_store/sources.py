@@ -1,20 +1,19 @@
 """The files that make up a knowledge base."""
 
 from collections.abc import Collection
-from pathlib import Path, PurePath
+from pathlib import Path
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from kb_store.compression import open_stored, plain_name, plain_suffix
-from kb_store.readers.archives import is_archive, member_names
+from kb_store.compression import open_stored, plain_suffix
+from kb_store.readers.archives import is_archive
 from kb_store.readers.files import Part, SourceFile
 from kb_store.readers.formats import may_be_readable, reader_of
 from kb_store.readers.members import Choice, candidates, is_hidden
 from kb_store.readers.reading import Filters
 from kb_store.readers.tables import OTHER_WORKBOOKS
 from kb_store.readers.umls_files import joined, table_and_part
-from sparql.errors import InputError
 
 __all__ = ["Filters", "passed_over", "source_file", "source_files", "source_graph", "source_parts"]
 
@@ -74,26 +73,12 @@ def _sources_below(folder: Path) -> list[Path]:
     choice = Choice()
     firsts = [folder / parts[0] for parts in candidates(names, str(folder))]
     found = [path for path in firsts if choice.takes(source_file(path))]
-    tables = [Path(table.name) for table in choice.tables()]
-    archives = [folder / name for name in names if is_archive(name) and not is_hidden(name)]
-    if found:
-        at_hand = set(map(plain_name, firsts))
-        archives = [archive for archive in archives if _adds_sources(archive, at_hand)]
-    found += sorted([*archives, *tables])
+    if not found:
+        archives = [folder / name for name in names if is_archive(name) and not is_hidden(name)]
+        found = sorted([*archives, *(Path(table.name) for table in choice.tables())])
     if not found:
         raise choice.nothing_found(str(folder), "folder")
     return found
-
-
-def _adds_sources(archive: Path, at_hand: Collection[PurePath]) -> bool:
-    """Not a download that lies beside what was unpacked from it, nor an archive of other things."""
-    try:
-        members = [plain_name(parts[0]) for parts in candidates(member_names(archive), str(archive))]
-    except InputError:
-        return False
-    return not any(name in at_hand for name in members if plain_suffix(name) != ".txt") and any(
-        plain_suffix(name) not in (".txt", ".json", ".xml", ".csv", ".tsv", ".xlsx") for name in members
-    )
 
 
 def _inside_linker(file: Path, top: Path) -> bool:

@@ -20,16 +20,6 @@ def is_archive(name: PurePath) -> bool:
     return name.suffix.lower() in (".zip", ".7z")
 
 
-def member_names(archive: Path) -> list[PurePath]:
-    with open_stored(archive) as stored:
-        if archive.suffix.lower() == ".zip":
-            return list(_members(_zipped(archive, stored)))
-        from kb_store.readers.seven_zip import opened
-
-        with opened(archive, stored) as packed:
-            return [PurePosixPath(member.filename) for member in packed.list() if member.uncompressed]
-
-
 def visit_members(archive: Path, visit: Visit, scratch: Path, progress: Progress) -> None:
     """Call `visit` with each member that is a source. It can be read only during that call."""
     choice = Choice()
@@ -46,9 +36,9 @@ def visit_members(archive: Path, visit: Visit, scratch: Path, progress: Progress
             from kb_store.readers.seven_zip import offer_members
 
             names = offer_members(archive, stored, offer, Path(unpacked), progress)
-        for table in (tables := choice.tables()):
+        for table in choice.tables():
             visit(table)
-    if not (choice.has_source or tables or all(map(is_hidden, names))):
+    if not (choice.has_source or choice.tables() or all(map(is_hidden, names))):
         raise choice.nothing_found(str(archive), "archive")
 
 
@@ -59,18 +49,10 @@ def _offer_zipped(archive: Path, stored: BinaryIO, offer: Callable[[SourceFile],
         except RuntimeError as error:  # a password, or a method that Python lacks
             raise InputError(f"{archive}: {error}. Unpack the archive, and give its folder.") from error
 
-    zipped = _zipped(archive, stored)
-    members = _members(zipped)
+    with reporting_damage(str(archive)):
+        zipped = zipfile.ZipFile(stored)
+    members = {PurePosixPath(member.filename): member for member in zipped.infolist() if member.file_size}
     for names in candidates(members, str(archive)):
         parts = (Part(name, members[name].file_size, partial(opened, members[name])) for name in names)
         offer(SourceFile(tuple(parts), archive))
     return list(members)
-
-
-def _zipped(archive: Path, stored: BinaryIO) -> zipfile.ZipFile:
-    with reporting_damage(str(archive)):
-        return zipfile.ZipFile(stored)
-
-
-def _members(zipped: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
-    return {PurePosixPath(member.filename): member for member in zipped.infolist() if member.file_size}

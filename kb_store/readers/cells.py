@@ -14,6 +14,7 @@ _IN_BRACKETS = re.compile(r"(?<![^(\[])[^(\[]*[)\]]")
 _WORD = re.compile(r"\w+")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _DAY_AND_MONTH = re.compile(r"\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+_RARE = 0.01
 
 FAILED_FORMULAS = frozenset({"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"})
 NO_VALUE = FAILED_FORMULAS | {"-", "--", "–", "—", "n/a", "N/A", "\\N", "<NA>"}
@@ -57,12 +58,14 @@ def check_unaltered(cell: str, table: Table, row: int, *, is_id: bool = False) -
 
 @dataclass(slots=True)
 class Placeholders:
-    """Words such as NA in one column. They stand for no value if they recur where no cell is empty."""
+    """Words such as NA in one column. They stand for no value if they are common where no cell is empty."""
 
     owners: dict[str, list[str]] = field(default_factory=dict)
+    cells: int = 0
     has_empty_cell: bool = False
 
     def holds_back(self, cell: str, owner: str) -> bool:
+        self.cells += 1
         self.has_empty_cell |= not cell
         if is_held := cell in NO_VALUE_OR_A_WORD:
             self.owners.setdefault(cell, []).append(owner)
@@ -73,7 +76,7 @@ class Placeholders:
         return [
             (owner, word)
             for word, owners in self.owners.items()
-            if self.has_empty_cell or len(owners) == 1
+            if self.has_empty_cell or len(owners) <= max(1, self.cells * _RARE)
             for owner in owners
         ]
 

@@ -50,8 +50,9 @@ def is_other_data(file: SourceFile) -> bool:
     """JSON or XML that is no RDF, such as a package.json, or the catalogue that Protégé leaves."""
     if file.ending == ".json" and file.head.lstrip().startswith((b"{", b"[")) and b"\0" not in file.head:
         return b'"' in file.head and not any(b'"@' in chunk for chunk in file.chunks())
-    root = XML_ROOT.match(file.head.lstrip()) if file.ending == ".xml" else None
-    return root is not None and RDF_NAMESPACE not in file.head
+    head = file.head.lstrip()
+    root = XML_ROOT.match(head) if file.ending == ".xml" else None
+    return root is not None and b">" in head[root.end() :] and RDF_NAMESPACE not in head
 
 
 def is_table(file: SourceFile) -> bool:

@@ -1,13 +1,11 @@
 """Which files of a folder or an archive are sources."""
 
 from collections.abc import Iterable
-from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from kb_store.readers.files import SourceFile
 from kb_store.readers.formats import ENDINGS, is_corpus, is_other_data, is_table, may_be_readable
-from kb_store.readers.tables import read_tables
 from kb_store.readers.umls_files import Name, joined, table_and_part
 from sparql.errors import InputError
 
@@ -29,7 +27,7 @@ def candidates(names: Iterable[Name], place: str) -> list[list[Name]]:
 
 @dataclass(slots=True)
 class Choice:
-    """Takes files one by one, but for tables: which of those count depends on the rest."""
+    """Takes files one by one. A table may be anything, so it counts only where there is no other source."""
 
     has_source: bool = False
     has_corpus: bool = False
@@ -49,8 +47,7 @@ class Choice:
         return True
 
     def tables(self) -> list[SourceFile]:
-        """Beside other sources a table may be anything, so it must be headed as a vocabulary is."""
-        return list(filter(_is_vocabulary, self._tables)) if self.has_source else self._tables
+        return [] if self.has_source else self._tables
 
     def nothing_found(self, place: str, container: str) -> InputError:
         if self.has_corpus:
@@ -59,15 +56,3 @@ class Choice:
             f"{place}: this {container} holds no RDF file, UMLS release or other source. "
             f"Their names end with {ENDINGS}."
         )
-
-
-def _is_vocabulary(file: SourceFile) -> bool:
-    from kb_store.readers.headings import columns_of, header_score
-
-    with suppress(InputError), closing(read_tables(file, header_score)) as tables:
-        return any(
-            len({column.role for column in columns_of(table.headings)}) > 1
-            and "entity" not in table.headings  # as in a table of names
-            for table in tables
-        )
-    return False

@@ -1,8 +1,8 @@
 """Unpacking a .7z archive in one pass: its members are compressed as one, so none can be sought."""
 
 import struct
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path, PurePath, PurePosixPath
 from typing import BinaryIO
 
@@ -15,15 +15,6 @@ from kb_store.progress import Progress
 from kb_store.readers.files import Part, SourceFile
 from kb_store.readers.members import candidates
 from sparql.errors import InputError
-
-
-@contextmanager
-def opened(archive: Path, stored: BinaryIO) -> Iterator[SevenZipFile]:
-    try:
-        with reporting_damage(str(archive), ArchiveError, struct.error), SevenZipFile(stored) as packed:
-            yield packed
-    except PasswordRequired as error:
-        raise InputError(f"{archive}: it has a password. Unpack the archive, and give its folder.") from error
 
 
 def offer_members(
@@ -51,14 +42,21 @@ def offer_members(
                 writing.enter_context(unpacked[name].open("wb")), lambda at: progress(step, at, size)
             )
 
-    with opened(archive, stored) as packed, ExitStack() as writing:
-        members = [(PurePosixPath(member.filename), member) for member in packed.list()]
-        filled = [name for name, member in members if member.uncompressed]
-        waiting = candidates(filled, str(archive))
-        wanted = {name for names in waiting for name in names}
-        chosen = [(name, member) for name, member in members if name in wanted and member.uncompressed]
-        coming = enumerate((name, member.uncompressed) for name, member in chosen)
-        packed.extract(targets=[member.filename for _, member in chosen], factory=Unpacker())
+    try:
+        with (
+            reporting_damage(str(archive), ArchiveError, struct.error),
+            SevenZipFile(stored) as packed,
+            ExitStack() as writing,
+        ):
+            members = [(PurePosixPath(member.filename), member) for member in packed.list()]
+            filled = [name for name, member in members if member.uncompressed]
+            waiting = candidates(filled, str(archive))
+            wanted = {name for names in waiting for name in names}
+            chosen = [(name, member) for name, member in members if name in wanted and member.uncompressed]
+            coming = enumerate((name, member.uncompressed) for name, member in chosen)
+            packed.extract(targets=[member.filename for _, member in chosen], factory=Unpacker())
+    except PasswordRequired as error:
+        raise InputError(f"{archive}: it has a password. Unpack the archive, and give its folder.") from error
     offer_finished()
     return list(filled)
 

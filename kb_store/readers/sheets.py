@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from kb_store.readers.delimited import Rows
+from kb_store.readers.formulas import check_formulas
 from sparql.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def opened_workbook(content: bytes, place: str) -> Iterator["CalamineWorkbook"]:
 
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            check_formulas(content, place)
             yield workbook
     except CalamineError as error:
         raise unreadable_workbook(place, error) from error

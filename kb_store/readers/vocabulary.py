@@ -54,11 +54,11 @@ class _Vocabulary:
             has_table = True
             yield from self._table(table)
         if not has_table and self._file.head.strip():
+            or_else = " If it is no table, give it the ending of its format."
             raise InputError(
                 f"{self._file.place}: this table has no header row with a column of names. Head its columns "
                 "name, and optionally id, synonyms, description and parent, each in a cell of its own."
-                + " If it is no table, give it the ending of its format."
-                * (self._file.ending == ".txt")
+                + (or_else if self._file.ending == ".txt" else "")
             )
         for concept in self._concepts.values():
             if not concept.names:

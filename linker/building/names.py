@@ -60,7 +60,7 @@ def _usual(headings: list[str]) -> list[str]:
 
 def _entry(row: dict[str, str], place: str) -> tuple[str, str, float]:
     for column in ("name", "entity"):
-        if not row[column] or row[column] in FAILED_FORMULAS:
+        if not row[column] or (column == "entity" and row[column] in FAILED_FORMULAS):  # a wiki names #N/A
             raise InputError(f"{place}: the {column} is empty. Fill it in, or delete the row.")
     if unclear := _THOUSANDS_OR_FRACTION.fullmatch(row.get("count", "")):
         whole, rest = unclear.groups()

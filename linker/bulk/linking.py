@@ -72,9 +72,8 @@ def _linked(linker: Linker, job: Job, documents: list[Document]) -> Callable[[in
     try:
         return list(linker.link_all(documents, **job.options)).__getitem__
     except Exception as error:
-        if isinstance(error, (DoserError, *_NOT_THE_DOCUMENTS_FAULT)) and not isinstance(
-            error, TooLargeError
-        ):
+        is_general = isinstance(error, (DoserError, *_NOT_THE_DOCUMENTS_FAULT))
+        if is_general and not isinstance(error, TooLargeError):
             raise
         return lambda position: linker.link(documents[position], **job.options)
 

@@ -101,11 +101,11 @@ def link_tables(
             ]
             for given, each in tables.items()
         }
-    for given, each in tables.items():
-        if all(columns is None for _, columns in each):
-            _refuse_running_text(linked[given])
+    results = list(chain.from_iterable(linked.values()))
+    if all(columns is None for each in tables.values() for _, columns in each):
+        _refuse_running_text(results)
     if report:
-        for result in (result for each in linked.values() for result in each):
+        for result in results:
             click.echo("\n".join(table_findings(result)), err=True)
     return linked
 

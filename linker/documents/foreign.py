@@ -8,6 +8,7 @@ from kb_store.compression import plain_suffix
 from sparql.errors import InputError
 
 _TELLING_BYTES = 1 << 12
+_FEW_NULS, _BYTES_PER_NUL = 3, 20
 _AS_TEXT, _AS_TABLE, _UNPACK = "Save it as plain text", "Save it as .xlsx or CSV", "Unpack it first"
 _MEND_OF_SUFFIX = {
     f".{suffix}": mend
@@ -26,12 +27,15 @@ _KIND_OF_SIGNATURE = {
     b"\xd0\xcf\x11\xe0": ("a Word or Excel file", "Save it as plain text, CSV or .xlsx"),
     b"\x1f\x8b": ("compressed", "Unpack it first, or end the file's name with .gz"),
 }
+_IRI = rb"<[a-z][\w+.-]*:[^\s<>]*>"
+_DIRECTIVE = rb"@base\s*<|@?prefix\s+\S*:\s*<|base\s*" + _IRI
+_TRIPLE = rb'(<[^\s<>]*>|_:\S+)\s+(a\s+%b|%b\s*[<"_])' % (_IRI, _IRI)
 _START_OF_FORMAT = {
     "json-ld": re.compile(rb'(\[\s*)?\{\s*"@'),
-    "jsonl": re.compile(rb'(\[\s*)?\{\s*"'),
+    "jsonl": re.compile(rb'(\[\s*)?\{\s*"[^"\n]*"\s*:'),
     "html": re.compile(rb"(<\?xml[^>]*>\s*)?<(!doctype html|html|table)\b", re.I),
     "rdfxml": re.compile(rb"<\?xml|<rdf:RDF"),
-    "nif": re.compile(rb"(#.*\n\s*)*+(@?(prefix\s+\S*:|base)\s*<|(<\S+>|_:\S+)\s+(<\S+>|a\s+<))", re.I),
+    "nif": re.compile(rb"(#.*\n\s*)*+(%b|%b)" % (_DIRECTIVE, _TRIPLE), re.I),
     "pubtator": re.compile(rb"\w+\|t\|"),
 }
 
@@ -56,6 +60,12 @@ def refuse_foreign_content(data: bytes, place: str) -> None:
             raise InputError(f"{place}: this is {kind}. {mend}.")
 
 
+def refuse_nuls(data: bytes, place: str) -> None:
+    """A few are let pass: text that was taken from a PDF has them for its ligatures."""
+    if data.count(0) > max(_FEW_NULS, len(data) // _BYTES_PER_NUL):
+        raise InputError(f"{place}: this is not UTF-8 text: it is full of NUL bytes. Save it as UTF-8.")
+
+
 def apparent_format(data: bytes) -> str | None:
     """Return the format that `data` starts like, unless it may be plain text."""
     start = data[:_TELLING_BYTES].removeprefix(codecs.BOM_UTF8).lstrip()
@@ -68,7 +78,6 @@ def refuse_as_text(data: bytes, place: str) -> None:
     if found := apparent_format(data):
         option = "html for its tables, or page for its words" if found == "html" else found
         raise InputError(
-            f"{place}: this would be read as plain text, but it looks like {found}. Give a file that "
-            f"format's suffix, or give `doser link` --input-format {option}. "
-            "--input-format text links it as it is."
+            f"{place}: this would be read as plain text, but it looks like {found}. "
+            f"Give `doser link` --input-format {option}. --input-format text links it as it is."
         )

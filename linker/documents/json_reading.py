@@ -45,15 +45,15 @@ def _shown(value: object) -> str:
     return json.dumps(value)[:_SHOWN_CHARACTERS]
 
 
-def _by_small_keys(value: dict[str, object]) -> Mapping[str, object]:
-    """A key counts in any letter case, and in lower case above all."""
-    return value if "".join(value).islower() else {key.lower(): each for key, each in value.items()} | value
+def _by_small_keys(value: dict[str, object], needed: str) -> Mapping[str, object]:
+    """Beside a `needed` key in lower case, "ID" or "Mentions" is the caller's own, and may mean anything."""
+    return value if needed in value else {key.lower(): each for key, each in value.items()} | value
 
 
 def _document(value: object) -> Document:
     if not isinstance(value, dict):
         raise InputError(f'{_shown(value)} is not a document. Write an object with the key "text".')
-    fields = _by_small_keys(value)
+    fields = _by_small_keys(value, "text")
     if "text" not in fields:
         is_json_ld = any(key in value for key in ("@id", "@context", "@graph"))
         mend = (
@@ -84,7 +84,7 @@ def _mentions(given: Iterable[object], text: str) -> Iterator[Mention]:
 def _mention(value: object, text: str) -> Mention:
     if not isinstance(value, dict):
         raise InputError(f'{_shown(value)} is not a mention. Write an object with "start" and "end".')
-    fields = _by_small_keys(value)
+    fields = _by_small_keys(value, "start")
     start, end = _offset(fields, "start"), _offset(fields, "end")
     mention = Mention(start, end, _iris(fields, "candidates"), _iris(fields, "entities"), json_object=value)
     anchor = fields.get("text")

@@ -46,6 +46,8 @@ __all__ = [
 ]
 
 MAX_NIF_BYTES = 1 << 30
+_MARKDOWN = (".md", ".markdown")
+"""It may well start with HTML."""
 HOW_TO_ANNOTATE = (
     'Give the mentions ids: as "entities" in JSON Lines, as itsrdf:taIdentRef in NIF, in PubTator or BioC, '
     'in <e id="..."> tags, or as the links of a MediaWiki dump.'
@@ -116,7 +118,8 @@ def split_file(file: BinaryIO, input_format: str | None, path: Path) -> Iterable
     except ForeignFileError as error:
         return [Unread.ready(str(path), 0, error)]
     if found in ("text", "page"):
-        return [unread_text(file, input_format if found == "text" else found, str(path), path)]
+        is_unsure = not input_format and found == "text" and plain_suffix(path) not in _MARKDOWN
+        return [unread_text(file, None if is_unsure else found, str(path), path)]
     return split_documents(file, found, str(path))
 
 

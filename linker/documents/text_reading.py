@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from linker.documents.decoding import decode
-from linker.documents.foreign import refuse_as_text
+from linker.documents.foreign import refuse_as_text, refuse_nuls
 from linker.documents.limits import MAX_TEXT_LENGTH
 from linker.documents.model import Document
 from linker.documents.naming import file_key, file_prefix
@@ -35,6 +35,7 @@ def _document(
         text = page_text(data, place)
     else:
         text = decode(data, place)
+    refuse_nuls(data, place)
     return (
         Document(text, id=place, iri_prefix=file_prefix(name, text), file_key=key) if name else Document(text)
     )

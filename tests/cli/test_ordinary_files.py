@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from linker import Linker
 from linker.cli.main import main
 
 KB = "http://example.org/kb/"
@@ -59,7 +60,7 @@ def test_a_file_as_people_save_it_has_the_links_of_a_clean_one(run, name):
 @pytest.mark.parametrize(
     "gold",
     [
-        GOLD.replace("mentions", "Mentions").replace("start", "START").replace("entities", "Entities"),
+        GOLD.replace('"text', '"Text').replace("mentions", "Mentions").replace("start", "START"),
         GOLD.replace("8", '"8"'),
         GOLD.replace(f"{KB}Ulm", f" <{KB}Ulm> "),
     ],
@@ -71,6 +72,28 @@ def test_gold_as_people_type_it_scores_as_clean_gold(run, gold):
     assert typed.stdout.splitlines()[:8] == clean.stdout.splitlines()[:8]
 
 
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.txt", "# Usage\n\n<!--introduced_in=v1-->\n<!--type=misc-->"),
+        ("a.md", "<table><tr><td>Logo</table>"),
+        ("a.txt", "<DOC>\n<DOCNO>1</DOCNO>"),
+        ("a.txt", "<ann@example.org> <bo@example.org>"),
+        ("a.txt", "Base <b>camp</b>"),
+        ("a.txt", '{"Qwxz"}'),
+        ("a.txt", "The \0rst o\0ce"),
+    ],
+)
+def test_prose_may_start_oddly(run, name, start):
+    assert entities(run("link", {name: f"{start}\nWe drove to Waco."})) == ["Waco"]
+
+
+def test_a_key_in_capitals_beside_text_is_the_callers_own(run):
+    done = run("link", {"a.jsonl": '{"text": "We drove to Waco.", "ID": 1, "Mentions": ["@ann"]}'})
+
+    assert (entities(done), json.loads(done.stdout).get("id")) == (["Waco"], None)
+
+
 MISTAKEN = {
     "report.PDF": ("%PDF-1.4 (Ulm)", ".pdf files are not read. Save it as plain text"),
     "report.docx": (b"PK\3\4\x84", ".docx files are not read. Save it as plain text"),
@@ -80,6 +103,8 @@ MISTAKEN = {
     "notepad.jsonl.txt": (LINES, "looks like jsonl"),
     "corpus": (NIF, "looks like nif"),
     "abstracts.txt": ("1|t|Ulm\n1|a|Waco\n", "looks like pubtator"),
+    "zeros.txt": (bytes(99), "full of NUL bytes"),
+    "wide.txt": ("He left Ulm.".encode("utf-16-le"), "full of NUL bytes"),
     "nif.json": ('[{"@id": "urn:a"}]', "end the file's name with .jsonld"),
     "cut.json": (json.dumps([ONE, TWO], indent=1)[:-9], "line 6: the JSON from here on is never closed"),
 }
@@ -176,3 +201,12 @@ def test_a_first_row_is_data_if_it_names_what_the_other_rows_do(run, name, conte
     done = run("link", {name: content}, name, "--format", "jsonl", *words)
 
     assert entities(done) == ["Dallas", "Waco", "Houston"]
+
+
+def test_a_heading_stays_one_though_the_kb_has_it_as_a_concept(tmp_path):
+    (tmp_path / "kb.csv").write_text("name\nCancer\nMelanoma\nLeukaemia\n")
+    (tmp_path / "cases.csv").write_text("Cancer\nMelanoma\nLeukaemia\n")
+
+    linked = Linker.build(tmp_path / "linker", tmp_path / "kb.csv").link_table(tmp_path / "cases.csv")
+
+    assert [cell.link.label for cell in linked] == ["Melanoma", "Leukaemia"]

@@ -111,27 +111,21 @@ def test_an_empty_file_is_valid(write, load, name):
     assert load(write(name, ""), strict=True).triples == set()
 
 
-@pytest.mark.parametrize("ending", ["zip", "7z"])
-def test_vocabularies_and_unopened_archives_count_beside_rdf(write, ending):
-    wanted = [
-        write("kb.nt", line("a")),
-        write(f"more.{ending}", packed(ending, {"more.nt": line("b")})),
-        write("terms.csv", "id,name\n1,Pen"),
-    ]
-    write(f"download.{ending}", packed(ending, {"data/kb.nt.gz": "x", "unwanted.nt": line("c")}))
-    write(f"manual.{ending}", packed(ending, {"README.txt": "Name"}))
-    write("names.csv", "name,entity\nBiro,1")
+def test_tables_and_archives_beside_rdf_stay_out_of_the_kb_and_are_listed(write):
+    kb = write("kb.nt", line("a"))
+    write("abstracts.csv", "id,title,abstract\n1,Pens,We studied pens.")
+    write("backup.zip", packed("zip", {"kb-2019.nt": line("b")}))
     write("old.xls", "x")
-    folder = wanted[0].parent
 
-    assert source_files(folder) == wanted
-    assert passed_over(folder, wanted) == [f"download.{ending}", f"manual.{ending}", "names.csv", "old.xls"]
+    assert source_files(kb.parent) == [kb]
+    assert passed_over(kb.parent, [kb]) == ["abstracts.csv", "backup.zip", "old.xls"]
 
 
-def test_a_vocabulary_counts_beside_rdf_in_an_archive(archive, load):
-    loaded = load(archive({"a.nt": line("a"), "terms.csv": "id,name\n1,Pen"}))
+def test_rdf_xml_may_declare_its_namespace_after_many_others(write):
+    others = "".join(f'xmlns:e{n}="http://example.org/vocabulary/{n}#" ' for n in range(500))
+    kb = write("kb.xml", f'<rdf:RDF {others} xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"/>')
 
-    assert loaded.subjects == {"urn:a", "urn:doser:id:terms:1"}
+    assert source_files(kb.parent) == [kb]
 
 
 def test_what_programs_leave_in_a_folder_is_passed_over(write):
@@ -144,7 +138,7 @@ def test_what_programs_leave_in_a_folder_is_passed_over(write):
     assert source_files(wanted[0].parent) == wanted
 
 
-def test_a_folder_gives_any_table_and_archive_only_if_it_has_no_other_source(write):
+def test_a_folder_gives_tables_and_archives_only_if_it_has_no_other_source(write):
     others = [write(name, "name\nPen") for name in ("a.csv", "b.tsv", "c.xlsx", "d.zip", "e.7z")]
     for name in ("notes.txt", "~$c.xlsx", "facts.ntx.gz", "train.jsonl"):
         write(name, "name\nPen")

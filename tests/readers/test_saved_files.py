@@ -99,6 +99,7 @@ def test_obo_typed_by_hand(write, load, clean, typed):
         ("a.xlsx", book(["id", "name"], [900000000000207008, "Pen"]), "row 2.*a rounded number"),
         ("a.csv", "id,name\n4735,2-Sep", "line 2: '2-Sep' is a date"),
         ("a.xlsx", book(["name"], [datetime.date(2020, 9, 2)]), "row 2.*is a date"),
+        ("a.xlsx", book(["name", "alias"], ["Pen", "=LOWER(A2)"]), "B2 has no computed value"),
         ("a.csv", "id,name\nNA,Pen\nNA,Ink", "line 3.*line 2 has the same id"),
         ("a.csv", "Title,Colours\nBy,Us\n\nname,hex\nRed,f00", "line 4: this row may be the header"),
         ("a.csv", '"id,name"\n"1,Pen"', "each in a cell of its own"),
@@ -161,6 +162,12 @@ def test_na_is_also_a_name(write, load):
     assert countries.pairs("altLabel") == {("NA", "NA"), ("W", "WDH")}
     assert countries.pairs("broader") == {("W", "NA")}
     assert len(rivals.pairs("altLabel")) == 2
+
+
+def test_a_rare_na_is_an_abbreviation(write, load):
+    rows = ["name,alias", "Noradrenaline,NA", "Neuraminidase,NA", *(f"n{n},a{n}" for n in range(200))]
+
+    assert len(load(write("a.csv", "\n".join(rows))).pairs("altLabel")) == 202
 
 
 def test_the_header_of_a_second_file_is_no_row(write, load):

@@ -142,6 +142,8 @@ def test_running_text_is_not_passed_over_in_silence(link, tmp_path):
 
     assert (run.exit_code, "--text-columns Abstract" in run.stderr) == (1, True)
     assert not (tmp_path / "out.csv").exists()
+    (tmp_path / "towns.csv").write_text("City\nUlm\nWaco\n")
+    assert link("abstracts.csv", "towns.csv").exit_code == 0
 
 
 def test_the_summary_counts_the_cells_that_came_near(link, tmp_path):

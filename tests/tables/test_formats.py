@@ -93,9 +93,23 @@ def test_linking_our_own_output_under_a_header_again_changes_nothing(kind, form)
     assert parsed(written(again, form), form)[0].earlier == table.earlier
 
 
-@pytest.mark.parametrize("kind", ["clean", "semicolons", "one column"])
-def test_a_table_that_is_misnamed_tsv_has_the_same_cells(kind):
-    assert [cell.link.surface for cell in answered(parsed(SAVED[kind][0], "tsv")[0])] == CITIES
+@pytest.mark.parametrize(
+    "names", [["Paris, Texas", "Rome, Italy", "Ulm, Germany"], ["2,4-D", "1,2-diol"] * 2]
+)
+def test_tsv_without_a_tab_is_one_column(names):
+    assert parsed("\n".join(names), "tsv")[0].rows == [[name] for name in names]
+
+
+@pytest.mark.parametrize("formula", ["=SUM(B1:B9)", "=B1*2", '="Ul"&"m"', "=B1", "=VLOOKUP(B1,C:D,2)"])
+def test_a_formula_without_a_value_is_blank_only_if_it_gives_a_number(formula):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"], workbook.active["A2"] = "City", formula
+
+    if formula.startswith(("=SUM", "=B1*")):
+        assert not any(cell for row in parsed(saved(workbook), "xlsx")[0].rows[1:] for cell in row)
+    else:
+        with pytest.raises(InputError, match="in A2 has no computed value"):
+            parsed(saved(workbook), "xlsx")
 
 
 def test_whole_names_with_a_separator_are_read_once_the_header_is_named():
@@ -248,6 +262,8 @@ def far_cell():
     [
         ("City\nKöln".encode("cp1252"), "csv", "line 2: .* not valid UTF-8"),
         ("City\nUlm".encode("utf-16"), "csv", "line 1: .* not valid UTF-8"),
+        ("City\nUlm".encode("utf-16-le"), "csv", "not UTF-8"),
+        ("City;People\nUlm;1\nWaco;2\n", "tsv", "name a CSV file .csv"),
         ("%PDF-1.4\n1 0 obj", "csv", "a PDF file. Save it"),
         (saved(openpyxl.Workbook()), "csv", "name it .xlsx"),
         ("<table><tr><th>a<tr><td>" * 33, "html", "nested more than 32"),

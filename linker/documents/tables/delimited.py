@@ -7,11 +7,11 @@ from typing import BinaryIO
 
 from kb_store.readers.delimited import Rows, csv_rows, tsv_rows, written_cells
 from linker.documents.decoding import decode
-from linker.documents.foreign import apparent_format, refuse_foreign_content
+from linker.documents.foreign import apparent_format, refuse_foreign_content, refuse_nuls
 from linker.documents.tables.answers import Additions, Value, as_text
 from linker.documents.tables.limits import check_cells
 from linker.documents.tables.model import TableFile
-from linker.documents.tables.separators import DECLARATION, find_separator, tsv_separator
+from linker.documents.tables.separators import DECLARATION, find_separator
 from sparql.errors import InputError
 from sparql.spreadsheets import FORMULA
 
@@ -24,12 +24,11 @@ class DelimitedText:
         if apparent_format(file.content) == "html":
             raise InputError(f"{file.place}: this is an HTML page. End its name with .html.")
         text = decode(file.content, file.place)
+        refuse_nuls(file.content, file.place)
         self._file = file
         self._lines = list(io.StringIO(text, newline=""))
         self._is_declared = bool(DECLARATION.match(text))
-        self._separator = (
-            find_separator(text) if file.format == "csv" or self._is_declared else tsv_separator(text)
-        )
+        self._separator = find_separator(text) if file.format == "csv" or self._is_declared else "\t"
 
     def rows(self) -> list[list[str]]:
         rows: list[list[str]] = []

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from kb_store.readers.triples import OWL, RDFS, SKOS
 from linker.documents.model import Link
 from linker.documents.tables.arguments import Columns, as_table, chosen_columns
 from linker.documents.tables.model import Cell, LinkedTable, Table
 
 _ROWS_TRIED = 20
 _SURE_OF_A_PART = 0.8
-_MOSTLY = 0.8
+_SAYING_NOTHING = frozenset({f"{SKOS}Concept", f"{OWL}Class", f"{RDFS}Class", f"{OWL}Thing"})
+"""Where all is a concept, so are the headings: "Cancer" is one as much as "Melanoma" below it."""
 
 _Linking = Callable[[Table, list[int] | None], LinkedTable]
 
@@ -54,6 +56,5 @@ def _is_sure(link: Link) -> bool:
 
 
 def _is_like(link: Link, others: list[Link]) -> bool:
-    if link.types:
-        return any(not set(link.types).isdisjoint(other.types) for other in others)
-    return sum(not other.types for other in others) > _MOSTLY * len(others)
+    classes = set(link.types) - _SAYING_NOTHING
+    return any(not classes.isdisjoint(other.types) for other in others)

@@ -48,13 +48,6 @@ def find_separator(text: str) -> str | None:
     return best if is_regular and (min(counts) > 1 or best != "," or not all_lines[1].strip()) else None
 
 
-def tsv_separator(text: str) -> str:
-    """A file without tabs is one column, unless its header has another separator: then it is misnamed."""
-    if "\t" in text or (other := find_separator(text)) is None:
-        return "\t"
-    return other if other in text.lstrip().partition("\n")[0] else "\t"
-
-
 def refuse_unsplit_rows(table: Table) -> None:
     """A spreadsheet that expected another separator puts each row into one cell, and saves it so."""
     rows = [[cell for cell in row if cell.strip()] for row in table.rows[:_ROWS_SEEN]]
@@ -68,6 +61,6 @@ def refuse_unsplit_rows(table: Table) -> None:
         ):
             raise InputError(
                 f"{table.place}: each row is one cell, such as {cells[0][:60]!r}. Split the cells at "
-                f"{separator!r}, as a spreadsheet's Text to Columns does. If they are whole names, give "
-                "--header 0 or --header none."
+                f"{separator!r}, as a spreadsheet's Text to Columns does, or name a CSV file .csv. "
+                "If they are whole names, give --header 0 or --header none."
             )
