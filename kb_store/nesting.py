@@ -1,8 +1,8 @@
 """Checks made before parsing, against nesting that would overflow a parser's stack or stall it."""
 
 import re
-from collections.abc import Generator, Iterable
-from itertools import accumulate
+from collections.abc import Callable, Generator, Iterable
+from itertools import accumulate, chain
 
 from sparql.errors import InputError
 
@@ -43,12 +43,26 @@ def check_json(text: str, place: str) -> None:
 def check_turtle(data: bytes, place: str) -> None:
     """Also for N-Triples, N-Quads and TriG."""
     if data.count(b"<<") > MAX_NESTING:
-        list(checked_turtle([data], place))
+        check_turtle_chunks([data], place)
 
 
-def checked_turtle(chunks: Iterable[bytes], place: str, line: int = 1) -> Generator[bytes, None, None]:
-    """Pass the text on as it is checked. It begins between two statements, on `line`."""
-    depth, cut_token, rest = 0, b"", iter(chunks)
+def checked_turtle(
+    chunks: Iterable[bytes], whole: Callable[[], Iterable[bytes]], place: str
+) -> Generator[bytes, None, None]:
+    """Pass the chunks on. Most files have too few `<<` to nest deep; of another, the `whole` is checked."""
+    openings, last, rest = 0, b"", iter(chunks)
+    for chunk in rest:
+        openings += chunk.count(b"<<") + (last + chunk[:1] == b"<<")
+        last = chunk[-1:] or last
+        if openings > MAX_NESTING:
+            check_turtle_chunks(whole(), place)
+            yield from chain([chunk], rest)
+            return
+        yield chunk
+
+
+def check_turtle_chunks(chunks: Iterable[bytes], place: str) -> None:
+    depth, line, cut_token, rest = 0, 1, b"", iter(chunks)
     for chunk in rest:
         while len(chunk) < len(cut_token) and (more := next(rest, b"")):  # so that it is seldom scanned anew
             chunk += more
@@ -63,4 +77,3 @@ def checked_turtle(chunks: Iterable[bytes], place: str, line: int = 1) -> Genera
                 line += text.count(b"\n", 0, position)
                 raise too_deep(f"{place}, line {line}", "triples in << >> are")
         line, cut_token = line + text.count(b"\n", 0, position), text[position:]
-        yield chunk

@@ -17,7 +17,8 @@ _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["'](?!(?i:utf-?8)
 
 
 def read_trig(file: SourceFile, reading: Reading) -> Rdf:
-    return Rdf(checked_turtle(file.chunks(reading.progress), file.place), RdfFormat.TRIG, checked=False)
+    chunks = checked_turtle(file.chunks(reading.progress), file.chunks, file.place)
+    return Rdf(chunks, RdfFormat.TRIG, checked=False)
 
 
 def read_xml(file: SourceFile, reading: Reading) -> Rdf:

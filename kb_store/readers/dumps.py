@@ -56,7 +56,8 @@ class Dump:
                 if self.may_be_turtle and self._spans_lines(lines, faults):
                     if self.tally.first_fault:
                         raise self.tally.first_fault from None
-                    yield from checked_turtle(chain([block], blocks), self.tally.file.place, first)
+                    file = self.tally.file
+                    yield from checked_turtle(chain([block], blocks), file.chunks, file.place)
                     return
                 block = b"".join(self._sifted(lines, faults, first))
             yield block

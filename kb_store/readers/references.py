@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
 
@@ -34,13 +34,7 @@ def node_of(identifier: str, stem: str, place: str) -> str:
 class References:
     def __init__(self, stem: str, by_id: Mapping[str, str], names: Mapping[str, Mapping[str, str]]) -> None:
         """`names` has those of each node, by language."""
-        self._stem, self._by_id = stem, by_id
-        self._by_name: defaultdict[str, set[str]] = defaultdict(set)
-        self._by_exact_name: defaultdict[str, set[str]] = defaultdict(set)
-        for node, by_language in names.items():
-            for name in by_language.values():
-                self._by_name[_folded(name)].add(node)
-                self._by_exact_name[name].add(node)
+        self._stem, self._by_id, self._names = stem, by_id, names
 
     def targets(self, cell: str, child: str, place: str) -> Iterator[str]:
         """Commas separate parents only where each piece is known, and the whole is not."""
@@ -71,6 +65,21 @@ class References:
                     f"{place}: several rows are named {reference!r}. Give the id of the one meant."
                 )
         return next(iter(found)) if found else node_of(reference, self._stem, place)
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        return self._nodes_by(_folded)
+
+    @cached_property
+    def _by_exact_name(self) -> dict[str, set[str]]:
+        return self._nodes_by(str)
+
+    def _nodes_by(self, spelling: Callable[[str], str]) -> dict[str, set[str]]:
+        nodes = defaultdict[str, set[str]](set)
+        for node, by_language in self._names.items():
+            for name in by_language.values():
+                nodes[spelling(name)].add(node)
+        return nodes
 
     @cached_property
     def _by_spelling(self) -> dict[str, set[str]]:

@@ -88,8 +88,10 @@ class _Vocabulary:
             named = [
                 (name, c.language) for c in names if (name := cells[c.index]) and name not in FAILED_FORMULAS
             ]
-            for cell in (*codes, *(name for name, _ in named)):
-                check_unaltered(cell, table, row, is_id=cell in codes[:1])
+            for code in codes:
+                check_unaltered(code, table, row, is_id=code is codes[0])
+            for name, _ in named:
+                check_unaltered(name, table, row)
             named = [(" ".join(name.split()), language) for name, language in named]
             node = self._node(codes, named, table, row)
             yield from self._naming(node, codes, named, table, row)

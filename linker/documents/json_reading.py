@@ -112,4 +112,4 @@ def _iris(mention: Mapping[str, object], key: str) -> tuple[str, ...] | None:
         return None
     if not isinstance(value, list) or not all(isinstance(iri, str) for iri in value):
         raise InputError(f'"{key}" is {_shown(value)}. Give a list of IRIs, as strings.')
-    return tuple(iri[1:-1] if iri[:1] + iri[-1:] == "<>" else iri for iri in map(str.strip, value))
+    return tuple([iri.strip().removeprefix("<").removesuffix(">") for iri in value])

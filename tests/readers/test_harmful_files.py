@@ -71,9 +71,13 @@ def test_depth_is_counted_wherever_the_chunks_end(between, size):
         text = ("<<" + " ".join(between)).encode() * depth
         return [text[start : start + size] for start in range(0, len(text), size)]
 
-    assert b"".join(checked_turtle(chunks(MAX_NESTING), "a")) == b"".join(chunks(MAX_NESTING))
+    def checked(given):
+        return list(checked_turtle(given, given.copy, "a"))
+
+    within = [*chunks(MAX_NESTING), b">> <<"]
+    assert checked(within) == within
     with pytest.raises(InputError, match="nested more than"):
-        list(checked_turtle(chunks(MAX_NESTING + 1), "a"))
+        checked(chunks(MAX_NESTING + 1))
 
 
 @pytest.fixture(params=["listener", "file"])
