@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import re
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -162,6 +164,17 @@ def test_na_is_also_a_name(write, load):
     assert countries.pairs("altLabel") == {("NA", "NA"), ("W", "WDH")}
     assert countries.pairs("broader") == {("W", "NA")}
     assert len(rivals.pairs("altLabel")) == 2
+
+
+@pytest.mark.parametrize("value", ["Biro", ""])
+def test_a_computed_formula_is_its_value(write, load, value):
+    plain, out = zipfile.ZipFile(io.BytesIO(book(["name", "alias"], ["Pen", "=C2"]))), io.BytesIO()
+    computed = f'<c r="B2" t="str"><f>C2</f><v>{value}</v></c>'.encode()
+    with zipfile.ZipFile(out, "w") as saved:
+        for name in plain.namelist():
+            saved.writestr(name, re.sub(rb'<c r="B2".*?</c>', computed, plain.read(name)))
+
+    assert load(write("a.xlsx", out.getvalue())).pairs("altLabel") == ({("Pen", value)} if value else set())
 
 
 def test_a_rare_na_is_an_abbreviation(write, load):
