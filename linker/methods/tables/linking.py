@@ -10,6 +10,7 @@ import numpy as np
 
 from kb_store.progress import Progress
 from linker.documents.model import Document, Link, Mention
+from linker.documents.tables.limits import check_linked_cells
 from linker.documents.tables.model import Cell, Column, LinkedTable, Table
 from linker.index.blas import one_blas_thread
 from linker.index.index import Index
@@ -26,6 +27,7 @@ from linker.methods.tables.verdict import LEAST_CONFIDENCE
 _BLOCK_ROWS = 1000
 """Rows are linked together in blocks of at most this many, which keeps the work linear."""
 _BLOCK_CELLS = 30_000
+"""Many columns of names make the blocks shorter, which bounds the memory."""
 _LEAST_BLOCK_ROWS = 30
 _LEAST_NAMES = 0.5
 _LEAST_LINKED = 0.25
@@ -53,14 +55,13 @@ class TableLinking:
         headings = table.headings()
         numbers = [row for row in table.body() if any(map(str.strip, table.rows[row]))]
         rows = [[*table.rows[row], *[""] * (len(headings) - len(table.rows[row]))] for row in numbers]
-        size = min(_BLOCK_ROWS, max(_BLOCK_CELLS // max(len(headings), 1), _LEAST_BLOCK_ROWS))
-        count = -(-len(rows) // size)
-        # At random, because exports often repeat a pattern of rows.
-        sample = [rows[n] for n in sorted(Random(0).sample(range(len(rows)), min(len(rows), size)))]
-        tried = sorted({*_with_names(sample, len(headings)), *(columns or ())})
+        tried = sorted({*_with_names(_sample(rows, _BLOCK_ROWS), len(headings)), *(columns or ())})
+        size = min(_BLOCK_ROWS, max(_BLOCK_CELLS // max(len(tried), 1), _LEAST_BLOCK_ROWS))
+        sample, count = _sample(rows, size), -(-len(rows) // size)
         links = self._block(sample, headings, tried, options)
         found = _of_entities(sample, links)
         wanted = found if columns is None else list(columns)
+        check_linked_cells(len(rows) * len(wanted), table.place)
         if count > 1:
             links = {column: [] for column in sorted({*found, *wanted})}
             for block in range(count):
@@ -119,6 +120,11 @@ class TableLinking:
             for column in columns:
                 links[column].append(next(in_cells) if row[column].strip() else None)
         return links
+
+
+def _sample(rows: _Rows, size: int) -> _Rows:
+    """At random, because exports often repeat a pattern of rows."""
+    return [rows[n] for n in sorted(Random(0).sample(range(len(rows)), min(len(rows), size)))]
 
 
 def _with_names(rows: _Rows, width: int) -> list[int]:
