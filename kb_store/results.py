@@ -46,12 +46,16 @@ class ResultStore:
             **prefixes
         }
         wanted = self.journal.position()  # before waiting, so that all who wait share one update
-        with room_for(self._folder), turn_to_query(self._folder / "turns", limits):
+        with room_for(self._folder):
             remake = False
             while True:
                 kb_store = self._kb_store()
                 try:
-                    with self._view(kb_store).snapshot(wanted, remake=remake, progress=progress) as snapshot:
+                    # The turn comes second, or queries that wait for an update would keep out all others.
+                    with (
+                        self._view(kb_store).snapshot(wanted, remake=remake, progress=progress) as snapshot,
+                        turn_to_query(self._folder / "turns", limits),
+                    ):
                         return run_query(snapshot, query, limits=limits, prefixes=prefixes)
                 except StorageError as error:
                     if self._kb_store() == kb_store:

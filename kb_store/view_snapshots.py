@@ -58,7 +58,7 @@ class Snapshot:
 def worth_keeping(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     """Of a series, oldest first, keep both ends and a few between, from which a deletion can restart.
 
-    Those between may take as much room of their own as the newest has. The earliest save the most work.
+    Those between may take as much room of their own as the documents do. The earliest save the most work.
     """
     if len(snapshots) <= 2:
         return list(snapshots)
@@ -67,9 +67,9 @@ def worth_keeping(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     for snapshot, earlier in zip(snapshots[-2:0:-1], snapshots[-3::-1], strict=True):
         if newest.revision - earlier.revision > SPACING * (newest.revision - spaced[0].revision + 1):
             spaced.insert(0, snapshot)
-    counted, kept = _sizes(newest), [oldest]
-    room = max(sum(counted.values()), LEAST_ROOM)
-    counted |= _sizes(oldest)
+    counted, of_kb, kept = _sizes(newest), _sizes(oldest), [oldest]
+    room = max(sum(counted.values()) - sum(of_kb.values()), LEAST_ROOM)
+    counted |= of_kb
     for snapshot in spaced[:-1]:
         own = {inode: size for inode, size in _sizes(snapshot).items() if inode not in counted}
         if sum(own.values()) <= room:
