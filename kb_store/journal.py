@@ -62,18 +62,19 @@ class Journal:
             )
             return receipts
 
-    def amend(self, key: str, withdrawn: Collection[int], made: Iterable[str]) -> None:
-        """Withdraw some of a key's corrections, and add others."""
+    def amend(self, changes: Sequence[tuple[str, Collection[int], Iterable[str]]]) -> None:
+        """For each key, withdraw some of its corrections and add others: for all of the keys, or for none."""
         with self._writing() as db:
-            changed = db.execute(
-                "UPDATE versions SET revision = ?, least_confidence = iif(?, 0, least_confidence) "
-                "WHERE key = ? AND is_current",
-                (new_revision(db), bool(withdrawn), key),
-            )
-            if not changed.rowcount:
-                raise not_stored(key)
-            db.executemany("DELETE FROM corrections WHERE number = ?", ((number,) for number in withdrawn))
-            add_corrections(db, key, made)
+            for key, withdrawn, made in changes:
+                changed = db.execute(
+                    "UPDATE versions SET revision = ?, least_confidence = iif(?, 0, least_confidence) "
+                    "WHERE key = ? AND is_current",
+                    (new_revision(db), bool(withdrawn), key),
+                )
+                if not changed.rowcount:
+                    raise not_stored(key)
+                db.executemany("DELETE FROM corrections WHERE number = ?", ((each,) for each in withdrawn))
+                add_corrections(db, key, made)
 
     def erase(self, wholes: Iterable[str]) -> None:
         """Overwrite every version and correction of all of these keys, or of none."""

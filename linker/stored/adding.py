@@ -71,7 +71,7 @@ class Addition:
         """Corrections that come back in exported NIF count as made here, so that builds learn from them."""
         for part in self._journal.versions(superseded_too=False, whole=key):
             if made := Place.unrecorded_corrections(part):
-                self._journal.amend(key, [], [correction.to_json() for correction in made])
+                self._journal.amend([(key, [], [correction.to_json() for correction in made])])
 
 
 def as_stored(journal: Journal, results: list[AnyResult]) -> list[AnyResult]:

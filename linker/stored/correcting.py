@@ -1,6 +1,6 @@
 """Making a correction, and undoing one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -33,20 +33,37 @@ class Amendment:
         link = nil if entity is None else resolve(replace(nil, entity=entity, confidence=1.0))
         if link is None:
             raise InputError(f"The KB has no entity {entity!r}. Give the IRI of one that it has, or NIL.")
-        places = place.with_repeats() if self.repeats else [place]
-        withdrawn = [number for each in places for number in each.displaced_corrections()]
-        made = [correction.to_json() for each in places for correction in each.corrections_to(link)]
-        self.journal.amend(place.part.version.key, withdrawn, made)
+        changes = []
+        for part_key, places in self._by_part(place):
+            withdrawn = [number for each in places for number in each.displaced_corrections()]
+            made = [correction.to_json() for each in places for correction in each.corrections_to(link)]
+            changes.append((part_key, withdrawn, made))
+        self.journal.amend(changes)
 
     def undo(self) -> None:
         place = self._place()
-        places = place.with_repeats() if self.repeats else [place]
-        withdrawn = [number for each in places for number in each.corrections_on(each.spans)]
-        if not (withdrawn := withdrawn or place.stranded_corrections()):
+        withdrawn = {
+            part_key: [number for each in places for number in each.corrections_on(each.spans)]
+            for part_key, places in self._by_part(place)
+        }
+        if not any(withdrawn.values()):
+            withdrawn = {place.part.version.key: place.stranded_corrections()}
+        if not any(withdrawn.values()):
             raise NotFoundError(
                 f"{self.key} has no correction at {self.span or self.cell}, so there is none to undo."
             )
-        self.journal.amend(place.part.version.key, withdrawn, [])
+        self.journal.amend([(part_key, numbers, []) for part_key, numbers in withdrawn.items() if numbers])
+
+    def _by_part(self, place: Place) -> Iterator[tuple[str, list[Place]]]:
+        """Yield the key of each part that is to change, with its places. One part at a time is in memory."""
+        if not self.repeats:
+            yield place.part.version.key, [place]
+        elif place.text.cell is None:
+            yield place.part.version.key, place.repeats_in(place.part) or [place]
+        else:
+            for part in parts_of(self.journal, self.key):
+                if places := place.repeats_in(part):
+                    yield part.version.key, places
 
     def _place(self) -> Place:
         with closing(parts_of(self.journal, self.key)) as parts:

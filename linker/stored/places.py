@@ -9,8 +9,8 @@ from linker.documents.model import Document, Link, Mention
 from linker.documents.naming import digest
 from linker.stored.corrections import Cell, Correction, Pair, by_cell, displaced, in_force, latest, placed
 from linker.stored.model import StoredLink, StoredText
-from linker.stored.overlay import corrected_triples, with_corrections
-from linker.stored.reading import is_table, lines_of_cell, texts_in
+from linker.stored.overlay import with_corrections
+from linker.stored.reading import cells_reading, is_table, lines_of_cell, texts_in
 from sparql.errors import InputError, NotFoundError
 
 
@@ -70,14 +70,20 @@ class Place:
         start, end = min(self.spans)
         return Link(start, end, self.text.text[start:end], None, 0.0, corrected=True)
 
-    def with_repeats(self) -> list[Self]:
+    def repeats_in(self, part: Recorded) -> list[Self]:
+        """Return the places that have this name with this link, in one part of the same document."""
         own = {likeness(link) for link in self.text.links if (link.start, link.end) in self.spans}
-        texts = texts_in(self.part.version, corrected_triples(self.part)) if self.text.cell else [self.text]
+        corrections = by_cell(part.corrections)
+        texts = [self.text]
+        if self.text.cell:
+            cells = cells_reading(part.version.own_triples, self.text.text)
+            alike = b"".join(with_corrections(lines, corrections.get(cell, {})) for cell, lines in cells)
+            texts = list(texts_in(part.version, alike))
         return [
-            replace(self, text=text, spans=spans)
+            type(self)(part, corrections, text, spans)
             for text in texts
             if (spans := sorted({(link.start, link.end) for link in text.links if likeness(link) in own}))
-        ] or [self]
+        ]
 
     def corrections_to(self, link: Link) -> list[Correction]:
         if not in_force([link], {(old.start, old.end) for old in self.text.links}):

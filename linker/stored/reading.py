@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 
 from kb_store.versions import Version
 from linker.documents import spelling as s
@@ -43,14 +44,21 @@ def title_of(version: Version) -> str:
 
 def lines_of_cell(data: bytes, cell: tuple[int, int]) -> slice:
     """Where a part of a table has a cell's triples. They lie together, by row and then by column."""
-
-    def cell_at(offset: int) -> tuple[int, int]:
-        found = _CELL_SUBJECT.match(data, data.rfind(b"\n", 0, offset) + 1)
-        return (int(found[1]) - 1, int(found[2]) - 1) if found else _NO_CELL
-
-    row, column = cell
+    (row, column), cell_at = cell, partial(_cell_at, data)
     start, stop = (bisect_left(range(len(data)), (row, column + step), key=cell_at) for step in (0, 1))
     return slice(start, stop) if min(cell) >= 0 else slice(0, 0)
+
+
+def cells_reading(data: bytes, text: str) -> Iterator[tuple[tuple[int, int], bytes]]:
+    """Yield the cells of a table's part that have this text, each with its triples. Nothing is parsed."""
+    for found in re.finditer(re.escape(f"{s.IS_STRING} {s.literal(text)} .\n".encode()), data):
+        cell = _cell_at(data, found.start())
+        yield cell, data[lines_of_cell(data, cell)]
+
+
+def _cell_at(data: bytes, offset: int) -> tuple[int, int]:
+    found = _CELL_SUBJECT.match(data, data.rfind(b"\n", 0, offset) + 1)
+    return (int(found[1]) - 1, int(found[2]) - 1) if found else _NO_CELL
 
 
 def documents_in(graph: Descriptions) -> list[Document]:

@@ -1,8 +1,10 @@
 """The stored links that most need a person's eye."""
 
+from dataclasses import replace
+
 from kb_store.journal import Journal
 from kb_store.versions import Recorded
-from linker.stored.model import Doubt, StoredLink, StoredText
+from linker.stored.model import Doubt
 from linker.stored.overlay import corrected_triples
 from linker.stored.places import likeness
 from linker.stored.reading import texts_in
@@ -21,19 +23,24 @@ def least_certain(journal: Journal, limit: int) -> list[Doubt]:
         least = min((doubt.link.confidence for doubt in doubts), default=None)
         if least != version.least_confidence:
             outdated[recorded.revision] = least
-        queue = sorted(queue + doubts, key=lambda doubt: doubt.link.confidence)[:limit]
+        queue = _merged(queue + doubts)[:limit]
     if outdated:
         journal.set_least_confidences(outdated)
     return queue
 
 
 def _doubts(recorded: Recorded) -> list[Doubt]:
-    alike: dict[object, list[tuple[StoredText, StoredLink]]] = {}
-    for text in texts_in(recorded.version, corrected_triples(recorded)):
-        for link in text.links:
-            if link.entity and link.annotator and not link.corrected:
-                alike.setdefault(likeness(link), []).append((text, link))
     return [
-        Doubt(recorded.version.whole, *min(repeats, key=lambda pair: pair[1].confidence), len(repeats))
-        for repeats in alike.values()
+        Doubt(recorded.version.whole, text, link, 1)
+        for text in texts_in(recorded.version, corrected_triples(recorded))
+        for link in text.links
+        if link.entity and link.annotator and not link.corrected
     ]
+
+
+def _merged(doubts: list[Doubt]) -> list[Doubt]:
+    """Return them by confidence. The least certain of a document's repeats stands for them all."""
+    alike: dict[object, list[Doubt]] = {}
+    for doubt in sorted(doubts, key=lambda doubt: doubt.link.confidence):
+        alike.setdefault((doubt.key, likeness(doubt.link)), []).append(doubt)
+    return [replace(repeats[0], times=sum(each.times for each in repeats)) for repeats in alike.values()]

@@ -322,6 +322,26 @@ def test_the_view_of_a_long_table_changes_cell_by_cell_as_a_remade_one_would(lin
     assert not list(view.rglob("*.note"))
 
 
+def test_repeats_are_one_doubt_and_one_correction_in_all_parts_of_a_table(linker, monkeypatch):
+    monkeypatch.setattr("linker.documents.storing._CELLS_PER_PART", 2)
+    name = '"Paris"\u2028'
+    rows = [["City"], [name], ["Waco"], ["Dallas"], [name], [name], ["Paris"], [name]]
+    results = linker.results
+    key = results.add(linker.link_table(rows, 0, min_confidence=0))[0].key
+    results.correct(key, KB + "London", cell=(5, 0))
+
+    def corrected():
+        links = ((text.cell[0], text.links[0]) for text in results.get(key).texts)
+        return {row: link.entity for row, link in links if link.corrected}
+
+    assert [doubt.times for doubt in results.review() if doubt.link.surface == name] == [3]
+    results.correct(key, None, cell=(4, 0), repeats=True)
+    assert corrected() == {1: None, 4: None, 5: KB + "London", 7: None}
+    assert name not in [doubt.link.surface for doubt in results.review()]
+    results.undo_correction(key, cell=(7, 0), repeats=True)
+    assert corrected() == {5: KB + "London"}
+
+
 SPANS = st.sets(st.tuples(st.integers(0, 12), st.integers(1, 5)).map(lambda pair: (pair[0], sum(pair))))
 
 
