@@ -6,12 +6,27 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from kb_store.compression import compressing
+from kb_store.compression import compressing, plain_suffix
 from kb_store.landing import written_whole
 from linker.documents.destination import STANDARD_INPUT, check_destination, is_device
 from sparql.room import room_for
 
-__all__ = ["STANDARD_INPUT", "opened_output"]
+__all__ = ["STANDARD_INPUT", "format_named_by", "opened_output"]
+
+_FORMAT_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+    ".xml": "xml",
+    ".nt": "ntriples",
+    ".rdf": "rdfxml",
+    ".jsonld": "json-ld",
+}
+
+
+def format_named_by(path: Path | None) -> str | None:
+    """Return the format of a query's answer or of an export that the file's ending asks for."""
+    return _FORMAT_OF_SUFFIX.get(plain_suffix(path)) if path else None
 
 
 @contextmanager

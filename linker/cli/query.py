@@ -8,22 +8,13 @@ from typing import Any
 
 import click
 
-from kb_store.compression import plain_suffix
-from linker.cli.output import STANDARD_INPUT, opened_output
+from linker.cli.output import STANDARD_INPUT, format_named_by, opened_output
 from linker.cli.progress import shown_progress
 from sparql.answer import Answer
 from sparql.formats import GRAPH_FORMAT_ALIASES, GRAPH_FORMATS, TABLE_FORMATS
 from sparql.limits import DEFAULT_LIMITS, MEGABYTE, QueryLimits
 from sparql.spreadsheets import inert_csv
 
-_FORMAT_OF_SUFFIX = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".xml": "xml",
-    ".nt": "ntriples",
-    ".rdf": "rdfxml",
-    ".jsonld": "json-ld",
-}
 LIMIT_OPTIONS = (
     ("--query-timeout", "seconds", float, "SECONDS", "How long a query may run."),
     ("--query-memory", "memory_mb", int, "MB", "How much memory a query may take."),
@@ -79,8 +70,7 @@ def command(
     from linker.documents.decoding import decode
 
     results = Linker.open(directory).results
-    if output and not answer_format:
-        answer_format = _FORMAT_OF_SUFFIX.get(plain_suffix(output))
+    answer_format = answer_format or format_named_by(output)
     inputs = [STANDARD_INPUT] if text == "-" else []
     if inputs:
         given = sys.stdin.buffer.read(int(limits.length_mb * MEGABYTE) + 1)

@@ -1,9 +1,11 @@
+import gzip
 import json
 import os
 import shutil
 
 import pytest
 from click.testing import CliRunner
+from pyoxigraph import RdfFormat, parse
 
 from linker import Linker
 from linker.cli.main import main
@@ -58,6 +60,46 @@ def test_export_gives_superseded_texts_only_on_request(directory, tmp_path):
     assert "Waco" in current
     assert "Dallas" not in current
     assert '"Dallas."' in (tmp_path / "all.ttl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "syntax"),
+    [
+        ("all.nt", RdfFormat.N_TRIPLES),
+        ("all.NT.gz", RdfFormat.N_TRIPLES),
+        ("all.rdf", RdfFormat.RDF_XML),
+        ("all.xml", RdfFormat.RDF_XML),
+        ("all.jsonld", RdfFormat.JSON_LD),
+        ("all.json", RdfFormat.JSON_LD),
+        ("all.ttl", RdfFormat.TURTLE),
+    ],
+)
+def test_the_ending_of_an_export_names_its_syntax(sample_dir, tmp_path, name, syntax):
+    linker, file = Linker.open(shutil.copytree(sample_dir, tmp_path / "linker")), tmp_path / name
+    linker.results.add(linker.link("Dallas."))
+
+    run("export", str(linker.directory), "-o", str(file))
+
+    written = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+    turtle = run("export", str(linker.directory)).stdout
+    assert set(parse(written, syntax)) == set(parse(turtle, RdfFormat.TURTLE)) != set()
+
+
+def test_an_export_is_no_table_and_a_format_given_overrules_the_ending(directory, tmp_path):
+    file = tmp_path / "all.csv"
+
+    assert "an export is RDF" in run("export", directory, "-o", str(file)).stderr
+    assert not file.exists()
+    run("export", directory, "-o", str(file), "--format", "nif")
+    assert file.read_text().startswith("@prefix")
+
+
+def test_a_graph_goes_into_a_json_file_as_json_ld(directory, tmp_path):
+    run("query", directory, "CONSTRUCT WHERE { ?s rdfs:label 'Waco' }", "-o", str(tmp_path / "out.json"))
+
+    assert [quad.object.value for quad in parse(path=tmp_path / "out.json", format=RdfFormat.JSON_LD)] == [
+        "Waco"
+    ]
 
 
 @pytest.mark.parametrize("arguments", [["query", "ASK {}"], ["export"]])
