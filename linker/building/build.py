@@ -35,7 +35,7 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
             inputs = with_files(inputs, kind, [examined(path, home) for path in paths], home)
         arrivals = Arrivals.of_files(order, manifest, home)
         # The small files first, so that a slip in one shows before the long wait for the KB.
-        layers = Layers.read(manifest.profile, str(order.profile), manifest.labels)
+        layers = _layers(directory, order, manifest)
         mending = Mending.of(stages, before)
         mending.check_copies("corpus", inputs["corpora"])
         mending.check_copies("table", inputs["name_tables"])
@@ -79,6 +79,15 @@ def build(directory: Path, order: Order, progress: Progress) -> None:
             check_texts(knowledge.entities, usage.corpus, matching)
         build_trained(stages, knowledge, usage, manifest, progress)
         replace(manifest, stages=stages.folders, summary=summary).write(stages.directory)
+
+
+def _layers(directory: Path, order: Order, manifest: Manifest) -> Layers:
+    if order.profile is None:
+        try:
+            Layers.read(manifest.profile, f"The profile that {directory} has kept from an earlier build")
+        except InputError as error:
+            raise InputError(f"{error} Mend its file, and give it again with --profile FILE.") from error
+    return Layers.read(manifest.profile, str(order.profile), manifest.labels)
 
 
 def _inputs(manifest: Manifest) -> Inputs:

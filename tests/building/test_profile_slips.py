@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from kb_store.layers import Layers
-from linker import InputError, Settings
+from linker import InputError, Linker, Settings
 
 
 @pytest.mark.parametrize(
@@ -34,6 +36,18 @@ def test_a_predicate_may_be_written_as_in_the_kb(entry, end):
 def test_a_slip_is_explained(profile, message):
     with pytest.raises(InputError, match=message):
         Layers.read(profile, "p.toml")
+
+
+def test_a_slip_that_an_earlier_release_kept_is_mended_by_giving_the_profile_again(build, tmp_path):
+    directory = build(':a rdfs:label "Alder" ; ex:nick "Erle" .').directory
+    manifest, profile = directory / "manifest.json", tmp_path / "p.toml"
+    kept = {"profile": '[alias]\npredicates = ["exx:nick"]'}
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | kept))
+    profile.write_text('[alias]\nlocal_names = ["nick"]')
+
+    with pytest.raises(InputError, match=r"^The profile that .* has kept .*'exx:nick'.* --profile FILE"):
+        Linker.build(directory)
+    assert Linker.build(directory, profile=profile).link("Erle", [(0, 4)])[0].entity
 
 
 @pytest.mark.parametrize("value", ["64", 64.5, None, 0])
