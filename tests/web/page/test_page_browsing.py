@@ -56,6 +56,16 @@ def test_every_example_gives_links_or_rows(site, page, user):
         expect(page.get_by_label("Answer").get_by_role("heading")).to_have_text(re.compile(r"\d+ rows?"))
 
 
+def test_rows_are_downloaded_as_a_spreadsheet_that_computes_none_of_them(site, page, user):
+    user.visit("SPARQL")
+    page.get_by_label("Query").fill('SELECT * { VALUES ?text { "=1+1" "Zürich, ZH" -3 } }')
+    user.press("Run")
+    with page.expect_download() as download:
+        user.press("Download CSV")
+
+    assert download.value.path().read_text("utf-8").splitlines() == ["text", "'=1+1", '"Zürich, ZH"', "-3"]
+
+
 def test_bad_input_is_refused_with_the_servers_reason(site, page, user):
     user.open_file("broken.jsonl", '{"text": "Ulm"}\n{"text": ')
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"broken\.jsonl.*2"))

@@ -40,9 +40,10 @@ export const upload = (path, parameters, body) =>
 
 export const JSON_RESULTS = "application/sparql-results+json";
 
-export const query = (text, accept) =>
+export const query = (text, accept, parameters) =>
   request("sparql", {
     method: "POST",
+    parameters,
     headers: { "Content-Type": "application/sparql-query", Accept: accept },
     body: text,
   });

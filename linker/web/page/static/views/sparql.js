@@ -72,8 +72,8 @@ export function sparqlView() {
 }
 
 async function ask(text) {
-  const saving = (label, type, name) =>
-    button(label, () => attempt("Fetching", () => download(query(text, type), name)));
+  const saving = (label, type, name, parameters) =>
+    button(label, () => attempt("Fetching", () => download(query(text, type, parameters), name)));
   const header = (summary, ...others) =>
     h("header", { class: "row" }, h("h2", { class: "grow" }, summary), others);
   let reply;
@@ -93,7 +93,7 @@ async function ask(text) {
   return [
     header(
       count(results.bindings.length, "row"),
-      saving("Download TSV", "text/tab-separated-values", "answer.tsv"),
+      saving("Download CSV", "text/csv", "answer.csv", { spreadsheet: true }),
     ),
     rows(head.vars, results.bindings),
   ];
