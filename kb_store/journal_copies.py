@@ -4,7 +4,8 @@ import os
 import shutil
 import sqlite3
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from kb_store.journal import Journal
@@ -49,8 +50,9 @@ def check_journal(journal: Journal) -> None:
         continue
 
 
-def put_back(copy: Journal, journal: Journal, *, even_if_newer: bool) -> None:
-    """Replace the journal's content in one transaction, so that a server may stay up."""
+@contextmanager
+def putting_back(copy: Journal, journal: Journal, *, even_if_newer: bool) -> Iterator[None]:
+    """Replace the journal's content in one transaction that ends with the block. A server may stay up."""
     copy.position()  # makes or upgrades it
     with connected(journal.path) as db:
         db.execute("ATTACH ? AS copy", [str(copy.path)])
@@ -66,6 +68,7 @@ def put_back(copy: Journal, journal: Journal, *, even_if_newer: bool) -> None:
             for table in _TABLES:
                 db.execute(f"DELETE FROM main.{table}")
                 db.execute(f"INSERT INTO main.{table} SELECT * FROM copy.{table}")
+            yield
         db.execute("DETACH copy")
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 

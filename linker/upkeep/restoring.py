@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from kb_store.journal import Journal
-from kb_store.journal_copies import put_back, set_aside
+from kb_store.journal_copies import putting_back, set_aside
 from kb_store.journal_file import DamagedJournalError, UnreadableJournalError
 from kb_store.progress import Progress, silent
 from kb_store.results import journal_in
@@ -97,13 +97,15 @@ def _put_results_back(copy: Path, journal: Journal, *, even_if_newer: bool) -> P
     if not journal.is_begun():
         journal.path.parent.mkdir(exist_ok=True)
         journal.path.touch(copied.path.stat().st_mode)
-    put_back(copied, journal, even_if_newer=even_if_newer)
-    if not is_unchanged or not (place / LEDGER).exists():  # else its own ledger fits, and knows later runs
-        for file in (place / LEDGER).parent.glob(f"{LEDGER.name}*"):
-            file.unlink()
-        if (copy / LEDGER).exists():
-            (place / LEDGER).parent.mkdir(exist_ok=True)
-            (copy / LEDGER).rename(place / LEDGER)
+    ledger = place / LEDGER
+    # The ledger goes first: left by a kill beside the earlier results, it would pass for theirs.
+    with putting_back(copied, journal, even_if_newer=even_if_newer):
+        if not is_unchanged or not ledger.exists():  # else it fits, and knows later runs
+            for file in ledger.parent.glob(f"{LEDGER.name}*"):
+                file.unlink()
+    if not ledger.exists() and (copy / LEDGER).exists():
+        ledger.parent.mkdir(exist_ok=True)
+        (copy / LEDGER).rename(ledger)
     return aside
 
 
