@@ -23,7 +23,7 @@ class Data:
     cache: Path
 
     @classmethod
-    def from_arguments(cls, parser: argparse.ArgumentParser) -> tuple["Data", argparse.Namespace]:
+    def from_arguments(cls, parser: argparse.ArgumentParser) -> tuple[Data, argparse.Namespace]:
         parser.add_argument("--data", type=Path, required=True, help="the folder with benchmarks.json")
         parser.add_argument("--cache", type=Path, required=True, help="where built linkers are kept")
         arguments = parser.parse_args()

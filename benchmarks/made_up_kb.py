@@ -33,7 +33,7 @@ class MadeUpKB:
         self._kinds = self._words.kinds(size)
         self._names = list(map(self._words.name, self._kinds))
         self._taken: set[str] = set()
-        self._labels = list(map(self._title, self._names, self._kinds))
+        self._labels = list(map(self._title, self._names, self._kinds, strict=True))
         self._iris = list(map(_iri, self._labels))
         self._subjects = np.sort(self._skewed(_EDGES, size / 5))
         communities, count = max(size // _COMMUNITY, 1), len(self._subjects)

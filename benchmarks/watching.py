@@ -28,7 +28,7 @@ class Cost:
     """The peak with mapped files, which the system may drop."""
     disk: int = 0
 
-    def add(self, other: "Cost") -> None:
+    def add(self, other: Cost) -> None:
         self.wall, self.cpu = self.wall + other.wall, self.cpu + other.cpu
         for peak in ("private", "resident", "disk"):
             setattr(self, peak, max(getattr(self, peak), getattr(other, peak)))

@@ -112,7 +112,7 @@ def read_facts(
     )
 
 
-def _columns(cells: "array[int]") -> Rows:
+def _columns(cells: array[int]) -> Rows:
     nodes, values, sources = np.frombuffer(cells, np.intc).reshape(-1, 3).T
     return Rows(nodes.astype(np.int64), values.astype(np.int64), sources.copy())
 

@@ -38,5 +38,5 @@ def _is_claimed(claim: BinaryIO, draft: Path) -> bool:
         fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
         # Its last holder may have renamed it since it was opened here.
         return os.path.samestat(os.fstat(claim.fileno()), draft.stat())
-    except (BlockingIOError, FileNotFoundError):
+    except BlockingIOError, FileNotFoundError:
         return False

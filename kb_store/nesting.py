@@ -48,7 +48,7 @@ def check_turtle(data: bytes, place: str) -> None:
 
 def checked_turtle(
     chunks: Iterable[bytes], whole: Callable[[], Iterable[bytes]], place: str
-) -> Generator[bytes, None, None]:
+) -> Generator[bytes]:
     """Pass the chunks on. Most files have too few `<<` to nest deep; of another, the `whole` is checked."""
     openings, last, rest = 0, b"", iter(chunks)
     for chunk in rest:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -44,7 +44,7 @@ class Numbering:
         role, rows, seen, taken = selection.role, iter(rows), 0, 0
         source = self._sources.get(selection.graph, UNKNOWN_SOURCE)
         links: list[Any] = []
-        while batch := list(map(tuple, islice(rows, _BATCH_ROWS))):
+        for batch in map(list, batched(map(tuple, rows), _BATCH_ROWS)):
             seen += len(batch)
             if role in LITERAL_ROLES:  # such as ex:synonym or ex:title between two entities
                 links += [row for row in batch if type(row[1]) is NamedNode]

@@ -127,14 +127,14 @@ class Linker:
         )
 
     @cached_property
-    def kb(self) -> "KnowledgeBase":
+    def kb(self) -> KnowledgeBase:
         """The knowledge base: look entities up, search them, and see their classes and edges."""
         from linker.browsing import KnowledgeBase
 
         return KnowledgeBase(self.index, self._kb_store(self._manifest))
 
     @cached_property
-    def reconciler(self) -> "Reconciler":
+    def reconciler(self) -> Reconciler:
         """The Reconciliation Service API, apart from HTTP."""
         from linker.reconciliation import Reconciler
 
@@ -182,7 +182,7 @@ class Linker:
         return link_given_table(table, columns, link)
 
     @cached_property
-    def _tables(self) -> "TableLinking":
+    def _tables(self) -> TableLinking:
         from linker.methods.tables.linking import TableLinking
 
         return TableLinking(self.index, self._models, self._linking)

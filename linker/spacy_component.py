@@ -30,38 +30,6 @@ class Config:
     options: dict[str, Any]
 
 
-@Language.factory(
-    "doser",
-    default_config={
-        "spans_key": None,
-        "labels": None,
-        "types": {},
-        "spot": False,
-        "method": "auto",
-        "min_confidence": None,
-        "top": 0,
-        "options": {},
-    },
-    assigns=["token.ent_kb_id", "span._.doser_confidence", "span._.doser_label", "span._.doser_ranking"],
-)
-def make_component(
-    nlp: Language,
-    name: str,
-    directory: str,
-    spans_key: str | None,
-    labels: list[str] | None,
-    types: dict[str, str | list[str]],
-    spot: bool,
-    method: str,
-    min_confidence: float | None,
-    top: int,
-    options: dict[str, Any],
-) -> "LinkerComponent":
-    return LinkerComponent(
-        Config(directory, spans_key, labels, types, spot, method, min_confidence, top, options)
-    )
-
-
 class LinkerComponent:
     def __init__(self, config: Config) -> None:
         # spaCy imports this module for every pipeline, whether it links or not.
@@ -119,7 +87,7 @@ class LinkerComponent:
             for row, chosen, links in zip(mentions, places, results, strict=True):
                 for n, link in zip(chosen, links, strict=True):
                     row[n] = replace(row[n], candidates=tuple(c.entity for c in link.ranking or ()))
-        return map(Document, texts, map(tuple, mentions))
+        return map(Document, texts, map(tuple, mentions), strict=True)
 
     def _spot(self, docs: Sequence[Doc]) -> None:
         key = self._config.spans_key
@@ -161,3 +129,36 @@ def _annotate(span: Span, link: Link) -> Span:
     # Plain values, which Doc.to_bytes can write.
     span._.doser_ranking = None if link.ranking is None else list(map(asdict, link.ranking))
     return span
+
+
+# Last, because spaCy reads the annotations at once.
+@Language.factory(
+    "doser",
+    default_config={
+        "spans_key": None,
+        "labels": None,
+        "types": {},
+        "spot": False,
+        "method": "auto",
+        "min_confidence": None,
+        "top": 0,
+        "options": {},
+    },
+    assigns=["token.ent_kb_id", "span._.doser_confidence", "span._.doser_label", "span._.doser_ranking"],
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    directory: str,
+    spans_key: str | None,
+    labels: list[str] | None,
+    types: dict[str, str | list[str]],
+    spot: bool,
+    method: str,
+    min_confidence: float | None,
+    top: int,
+    options: dict[str, Any],
+) -> LinkerComponent:
+    return LinkerComponent(
+        Config(directory, spans_key, labels, types, spot, method, min_confidence, top, options)
+    )

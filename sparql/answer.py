@@ -40,14 +40,14 @@ class Answer:
             return self.body.strip() == b"true"
         return bool(self._parse_table().askAnswer)
 
-    def graph(self) -> "rdflib.Graph":
+    def graph(self) -> "rdflib.Graph":  # noqa: UP037 - unquoted, it would fail inspect.signature
         """The triples of a CONSTRUCT or DESCRIBE."""
         import rdflib
 
         self._require("graph")
         return rdflib.Graph().parse(data=self.body, format=self.media_type)
 
-    def _parse_table(self) -> "rdflib.query.Result":
+    def _parse_table(self) -> rdflib.query.Result:
         from rdflib.query import Result
 
         return Result.parse(BytesIO(self.body), format=self.format)

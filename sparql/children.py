@@ -21,7 +21,7 @@ def cores() -> int:
     return seen
 
 
-def start_child(module: str, *arguments: str | Path, **options: Any) -> "subprocess.Popen[bytes]":
+def start_child(module: str, *arguments: str | Path, **options: Any) -> subprocess.Popen[bytes]:
     """Run a module with Popen's `options`. Its standard input is a pipe, which closes however we end.
 
     It is not a fork, which Oxigraph's threads do not survive, nor multiprocessing, which reruns the

@@ -64,7 +64,7 @@ class Client(Connection):
             rows = list(results["results"]["bindings"])
             for row in rows:  # in place, as a page of them takes many megabytes
                 row.update({name: Term.from_json(term) for name, term in row.items()})
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except AttributeError, KeyError, TypeError, ValueError:
             raise InputError(
                 f"{self.url}: the answer is JSON, but not SPARQL results. {_ADDRESS_MEND}"
             ) from None

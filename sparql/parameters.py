@@ -29,5 +29,5 @@ def request_parameters() -> MultiDict[str, str]:
 
 
 def _unquoted(encoded: bytes) -> str:
-    """In pieces that end before a %: given the whole, Python 3.11 takes 80 bytes for each of its bytes."""
+    """In pieces that end before a %: given the whole, urllib takes 17 bytes for each of its bytes."""
     return b"".join(map(unquote_to_bytes, _PIECE.findall(encoded.replace(b"+", b" ")))).decode()

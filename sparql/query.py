@@ -18,7 +18,7 @@ class Query:
     base_iri: str | None = None
 
     @classmethod
-    def in_format(cls, text: str, format: str | None) -> "Query":
+    def in_format(cls, text: str, format: str | None) -> Query:
         """Ask for the format of this name; without one, for JSON or Turtle as the query's form requires."""
         if format is None:
             return cls(text)

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from kb_store.progress import Progress
@@ -26,7 +26,7 @@ class PairCounter:
     _batches: Counter[int] = field(default_factory=Counter)
 
     def add(self, pairs: Iterator[Pair]) -> None:
-        while batch := list(islice(pairs, _BATCH)):
+        for batch in batched(pairs, _BATCH):
             self._counts.update(batch)
             if len(self._counts) >= self.pairs_in_memory:
                 self._set_aside()

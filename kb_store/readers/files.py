@@ -27,7 +27,7 @@ class Part:
     open: Callable[[], AbstractContextManager[BinaryIO]]
 
     @classmethod
-    def on_disk(cls, path: Path, name: PurePath | None = None) -> "Part":
+    def on_disk(cls, path: Path, name: PurePath | None = None) -> Part:
         with open_stored(path):
             return cls(name or path, path.stat().st_size, partial(open_stored, path))
 
@@ -81,14 +81,14 @@ class SourceFile:
             except UnicodeDecodeError as error:
                 raise InputError(f"{self.place}: this is not UTF-8 text. Save it as UTF-8.") from error
 
-    def chunks(self, progress: Progress = silent, doing: str = "Loading") -> Generator[bytes, None, None]:
+    def chunks(self, progress: Progress = silent, doing: str = "Loading") -> Generator[bytes]:
         """Yield a text's bytes, in which a line feed ends each line. Elsewhere a carriage return is text."""
         with closing(self.content(progress, doing)) as rest:
             first = next(rest, b"")
             chunks = chain([first], rest)
             yield from with_line_feeds(chunks) if b"\r" in first and b"\n" not in first else chunks
 
-    def content(self, progress: Progress = silent, doing: str = "Loading") -> Generator[bytes, None, None]:
+    def content(self, progress: Progress = silent, doing: str = "Loading") -> Generator[bytes]:
         """Yield the uncompressed content, without a byte order mark."""
         step, done, total = f"{doing} {self.label}", 0, sum(part.size for part in self.parts)
         mark = codecs.BOM_UTF8
@@ -109,7 +109,7 @@ class SourceFile:
         return f"{self.archive}, {part.name}" if self.archive else str(part.name)
 
 
-def with_line_feeds(chunks: Iterable[bytes]) -> Generator[bytes, None, None]:
+def with_line_feeds(chunks: Iterable[bytes]) -> Generator[bytes]:
     """Write each CR LF, and each CR alone, as LF."""
     feed = b""
     for chunk in chunks:
@@ -133,7 +133,7 @@ class _Chunks(io.RawIOBase):
 
 
 @contextmanager
-def streamed(chunks: Generator[bytes, None, None]) -> Iterator[BinaryIO]:
+def streamed(chunks: Generator[bytes]) -> Iterator[BinaryIO]:
     """Yield a file whose content is made as it is read."""
     with closing(chunks), io.BufferedReader(_Chunks(chunks), _CHUNK_BYTES) as stream:
         yield stream

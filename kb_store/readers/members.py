@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from kb_store.readers.files import SourceFile
 from kb_store.readers.formats import ENDINGS, is_corpus, is_other_data, is_table, may_be_readable
-from kb_store.readers.umls_files import Name, joined, table_and_part
+from kb_store.readers.umls_files import joined, table_and_part
 from sparql.errors import InputError
 
 _BESIDE_THE_METATHESAURUS = {"LEX", "NET"}
@@ -17,7 +17,7 @@ def is_hidden(name: PurePath) -> bool:
     return any(part.startswith((".", "~$")) and part != ".." for part in name.parts)
 
 
-def candidates(names: Iterable[Name], place: str) -> list[list[Name]]:
+def candidates[Name: PurePath](names: Iterable[Name], place: str) -> list[list[Name]]:
     """Return the files that may be sources, going by their names. Each is a list of its parts."""
     readable = [name for name in names if may_be_readable(name) and not is_hidden(name)]
     releases = {name.parent.parent for name in readable if table_and_part(name)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from pyoxigraph import RdfFormat
 
@@ -13,8 +12,7 @@ from sparql.errors import InputError
 _EXAMPLES_KEPT = 5
 _BAD_LINES_BEFORE_A_GOOD_ONE = 10_000
 
-Row = TypeVar("Row")
-Chunks = Generator[bytes, None, None]
+Chunks = Generator[bytes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +72,7 @@ class Tally:
         if self.first_fault and self.good <= self.bad:  # not a dump with a few flaws, but some other format
             raise InputError(f"{self.first_fault} Bad lines are skipped only where most lines are good.")
 
-    def rows(self, parse: Callable[[bytes], Row | None]) -> Iterator[Row]:
+    def rows[Row](self, parse: Callable[[bytes], Row | None]) -> Iterator[Row]:
         """Parse each line that is not blank. A bad one raises ValueError or SyntaxError."""
         with self.file.open(self.reading.progress) as lines:
             for self.line, line in enumerate(lines, 1):

@@ -21,7 +21,7 @@ class Day(str):
 
 
 @contextmanager
-def opened_workbook(content: bytes, place: str) -> Iterator["CalamineWorkbook"]:
+def opened_workbook(content: bytes, place: str) -> Iterator[CalamineWorkbook]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -38,7 +38,7 @@ def unreadable_workbook(place: str, cause: Exception) -> InputError:
     return InputError(f"{place}: this workbook cannot be read ({cause}). {mend}.")
 
 
-def sheet_rows(workbook: "CalamineWorkbook", name: str) -> Rows:
+def sheet_rows(workbook: CalamineWorkbook, name: str) -> Rows:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     values = sheet.to_python(skip_empty_area=False)
     filled_to: dict[int, int] = {}  # by column, since a damaged file's merges may overlap

@@ -35,9 +35,7 @@ class Table:
         return f"{self.where} {row}"
 
 
-def read_tables(
-    file: SourceFile, score: HeaderScore, progress: Progress = silent
-) -> Generator[Table, None, None]:
+def read_tables(file: SourceFile, score: HeaderScore, progress: Progress = silent) -> Generator[Table]:
     """Yield each table that has a header among its first rows. Read one before asking for the next."""
     check_kind_of_workbook(file)
     if file.ending == ".xlsx":

@@ -1,7 +1,7 @@
 """Writing N-Triples as text, which the store loads several times faster than objects."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import batched
 
 from kb_store.iris import mended_iri
 from kb_store.readers.reading import Chunks, Rdf
@@ -32,8 +32,7 @@ def iri(address: str) -> str:
 
 def as_rdf(triples: Iterable[Triple]) -> Rdf:
     def chunks() -> Chunks:
-        lines = map(" ".join, triples)
-        while batch := list(islice(lines, _TRIPLES_IN_A_CHUNK)):
+        for batch in batched(map(" ".join, triples), _TRIPLES_IN_A_CHUNK):
             yield (" .\n".join(batch) + " .\n").encode()
 
     return Rdf(chunks())

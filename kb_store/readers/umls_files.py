@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from itertools import product
 from pathlib import PurePath
 from string import ascii_uppercase
-from typing import TypeVar
 
 from kb_store.compression import plain_name
 from sparql.errors import InputError
 
-Name = TypeVar("Name", bound=PurePath)
 _FILE_NAME = re.compile(r"(MRCONSO|MRDEF|MRSTY|MRREL|MRCUI)\.RRF(?:\.([A-Z]{2}))?")
 
 
@@ -20,7 +18,7 @@ def table_and_part(name: PurePath) -> tuple[str, str] | None:
     return (found[1], found[2] or "") if found else None
 
 
-def joined(names: Iterable[Name], place: str) -> list[list[Name]]:
+def joined[Name: PurePath](names: Iterable[Name], place: str) -> list[list[Name]]:
     """UMLS cuts big files at any byte, so their parts are read as one."""
     files: dict[object, list[Name]] = {}
     for name in names:

@@ -86,5 +86,5 @@ def _absolute(found: re.Match[bytes]) -> bytes:
         name = _ESCAPE.sub(lambda escape: escape[3] or chr(int(escape[1] or escape[2], 16)), name)
         # Java escapes a character beyond U+FFFF as a pair of surrogates.
         return iri(name.encode("utf-16", "surrogatepass").decode("utf-16")).encode()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return found[0]  # the parser will name the fault

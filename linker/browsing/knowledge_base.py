@@ -12,8 +12,9 @@ from linker.browsing.model import Edge, Entity, Term, Usage
 from linker.browsing.statements import Statements
 from linker.browsing.terms import Terms
 from linker.candidates.restriction import allowed_entities
-from linker.index.arrays import LOW, Ints, Strings, among, spans
+from linker.index.arrays import LOW, Ints, among, spans
 from linker.index.index import Index
+from linker.index.ragged import Strings
 from linker.methods.tables.classes import Classes
 from sparql.errors import InputError
 

@@ -48,7 +48,7 @@ def damage_in(folder: Path, *, thorough: bool = False) -> str | None:
         return next(
             filter(None, (_damage(folder / name, thorough, *note) for name, note in noted.items())), None
         )
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         return f"{folder / CHECKSUMS} is garbled"
     except FileNotFoundError as error:
         return f"{error.filename} is missing"

@@ -7,11 +7,11 @@ import numpy as np
 
 from kb_store.progress import Progress
 from linker.building.settings import Settings
-from linker.index.arrays import Ragged, Strings
 from linker.index.context_vectors import CONTEXT_WORDS, ContextVectors, new_doc2vec
 from linker.index.corpus import Annotated
 from linker.index.entities import Entities
 from linker.index.paragraphs import Paragraph, ParagraphVectors, context_paragraphs
+from linker.index.ragged import Ragged, Strings
 from linker.index.vectors import Vectors
 from linker.index.words import key_of
 

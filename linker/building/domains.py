@@ -8,9 +8,10 @@ from scipy.sparse.csgraph import connected_components
 
 from kb_store.identifiers import split_iri
 from linker.building.nodes import Nodes
-from linker.index.arrays import LOW, Ints, Ragged, Strings, distinct, numbered, offsets_of
+from linker.index.arrays import LOW, Ints, distinct, numbered, offsets_of
 from linker.index.entities import Entities
 from linker.index.federation import Federation
+from linker.index.ragged import Ragged, Strings
 
 _LEAST_CONTACT = 0.2
 """A KB is part of another's domain if this share of its entities are, or have an edge to, entities there."""

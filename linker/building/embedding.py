@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import Any
 
 import numpy as np
@@ -146,7 +146,7 @@ def _train(
     first_rate = _RATE_ON_ANNOTATIONS if start else _RATE_ON_WALKS
     step, done = f"Training entity vectors on {'annotations' if start else 'walks'}", 0
     # Block by block: gensim reads a stream in a thread of its own, and hangs if that thread fails.
-    while block := list(islice(sequences, _BLOCK_SEQUENCES)):
+    for block in batched(sequences, _BLOCK_SEQUENCES):
         progress(step, done, total)
         words = sum(map(len, block))
         rates = [_rate(first_rate, seen_words, total) for seen_words in (done, done + words)]

@@ -11,9 +11,10 @@ from kb_store.sources import source_graph
 from linker.building.nodes import Nodes
 from linker.building.phrases import Phrases
 from linker.building.targets import types_of
-from linker.index.arrays import LOW, Ints, Ragged, Strings, distinct, offsets_of, run_starts
+from linker.index.arrays import LOW, Ints, distinct, offsets_of, run_starts
 from linker.index.entities import Entities
 from linker.index.lexicon import Kind
+from linker.index.ragged import Ragged, Strings
 from linker.index.relations import Relations
 
 _LONGEST_DESCRIPTION = 4000

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from linker.index.arrays import LOW, Bools, Ints, Ragged, Tally, among, distinct, offsets_of
+from linker.index.arrays import LOW, Bools, Ints, Tally, among, distinct, offsets_of
 from linker.index.entities import Entities
+from linker.index.ragged import Ragged
 
 _LEAST_DEGREE_OF_A_HUB = 100
 _HUBS_OF_AN_ENTITY = 6

@@ -24,7 +24,7 @@ def train_topics(texts: TermCounts, seed: int, progress: Progress) -> Topics:
 
     vocabulary, counts = texts.vocabulary, texts.counts
     telling = (
-        vocabulary.holders <= max(_COMMONEST_SHARE * vocabulary.texts, vocabulary.holders.min())
+        vocabulary.holders <= max(_COMMONEST_SHARE * vocabulary.texts, int(vocabulary.holders.min()))
     ).nonzero()[0]
     commonest = np.argsort(-vocabulary.holders[telling], kind="stable")[:_MOST_WORDS]
     words = vocabulary.words[np.sort(telling[commonest])]

@@ -8,7 +8,8 @@ import numpy as np
 
 from kb_store.facts import UNKNOWN_SOURCE, Facts, Rows
 from kb_store.profile import NAME_ROLES, Profile
-from linker.index.arrays import Bools, Ints, Ragged
+from linker.index.arrays import Bools, Ints
+from linker.index.ragged import Ragged
 from sparql.errors import InputError
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from linker.index.arrays import Floats, Ints, Strings
+from linker.index.arrays import Floats, Ints
 from linker.index.lexicon import Kind
+from linker.index.ragged import Strings
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,9 @@ import numpy as np
 from kb_store.facts import UNKNOWN_SOURCE, Facts, Rows
 from kb_store.identifiers import split_iri
 from kb_store.profile import NAME_ROLES, Profile, Readable
-from linker.index.arrays import Ragged, distinct
+from linker.index.arrays import distinct
 from linker.index.lexicon import compact
+from linker.index.ragged import Ragged
 from linker.index.words import key_of, without_humps
 
 _WORDS = re.compile(r"[^\W\d_]{3}[^\d]*")

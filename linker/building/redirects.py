@@ -6,7 +6,8 @@ import numpy as np
 
 from kb_store.facts import Facts, Rows
 from kb_store.profile import NAME_ROLES
-from linker.index.arrays import Ints, Ragged, distinct
+from linker.index.arrays import Ints, distinct
+from linker.index.ragged import Ragged
 
 _PAGES_IN_A_ROW = 2
 """A disambiguation page may list another. Further on, its name says little about the entity."""

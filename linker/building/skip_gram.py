@@ -43,8 +43,8 @@ class BatchedSkipGram:
     def train(self, visits: Ints, walks: Ints, rate: float) -> None:
         """Learn from visits laid end to end, given the walk that each is part of."""
         kept = (self._random.random(len(visits), np.float32) < self._chances[visits]).nonzero()[0]
-        kept = kept[: len(kept) - len(kept) % self._stretch].reshape(-1, self._stretch)
-        visits, walks = visits[kept], walks[kept]
+        stretches = kept[: len(kept) - len(kept) % self._stretch].reshape(-1, self._stretch)
+        visits, walks = visits[stretches], walks[stretches]
         noise = self._noise[self._random.integers(len(self._noise), size=visits.shape)]
         targets = np.hstack([visits, noise])
         for first in range(0, len(visits), _BATCH_STRETCHES):

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from linker.index import storage
 from sparql.errors import InputError
 from sparql.room import no_room
 
-Stored = TypeVar("Stored")
 STAGE_FOLDER = re.compile(r"[a-z_]+-[0-9a-f]{16}(\.[a-z]+)?")
 
 
@@ -54,7 +52,9 @@ class Stages:
         self.folders[stage] = folder.name
         return folder
 
-    def arrays(self, stage: str, inputs: object, kind: type[Stored], make: Callable[[], Stored]) -> Stored:
+    def arrays[Stored](
+        self, stage: str, inputs: object, kind: type[Stored], make: Callable[[], Stored]
+    ) -> Stored:
         return storage.load(kind, self.folder(stage, inputs, lambda folder: storage.save(make(), folder)))
 
     def has(self, stage: str, inputs: object) -> bool:
@@ -115,5 +115,5 @@ def _check_arrays(folder: Path) -> None:
     for path in folder.glob("*.npy"):
         try:
             storage.load(np.ndarray, folder, path.stem)
-        except (ValueError, EOFError):
+        except ValueError, EOFError:
             raise no_room(path) from None

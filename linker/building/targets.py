@@ -9,7 +9,8 @@ from scipy.sparse.csgraph import connected_components
 
 from kb_store.facts import Facts, Rows
 from kb_store.profile import NAME_ROLES, Profile
-from linker.index.arrays import Bools, Ints, Ragged, distinct
+from linker.index.arrays import Bools, Ints, distinct
+from linker.index.ragged import Ragged
 from sparql.errors import InputError
 
 _PREDICATES_LISTED = 15

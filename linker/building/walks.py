@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged
+from linker.index.arrays import Floats, Ints
+from linker.index.ragged import Ragged
 
 JUMP_PROBABILITY = 0.1
 WALK_LENGTH = 100
@@ -50,7 +51,7 @@ def deepwalk_walks(graph: Ragged, steps: int, seed: int) -> Iterator[Ints]:
     connected = graph.lengths().nonzero()[0]
     for _ in range(max(1, round(steps / DEEPWALK_LENGTH / len(connected)))):
         for starts in np.array_split(random.permutation(connected), len(connected) // _WALKERS + 1):
-            visits = [starts]
+            visits: list[Ints] = [starts]
             for _ in range(DEEPWALK_LENGTH - 1):
                 visits.append(_neighbours(graph, visits[-1], random))
             yield np.stack(visits, axis=1)

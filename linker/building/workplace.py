@@ -54,7 +54,7 @@ def held_place(directory: Path) -> Iterator[Path]:
         try:
             lock = held.enter_context(locked(place / "stages", wait=False))
             is_ours = os.path.samestat(os.fstat(lock), (place / "stages").stat())
-        except (BlockingIOError, FileNotFoundError):
+        except BlockingIOError, FileNotFoundError:
             raise busy from None
         if not is_ours:
             raise busy

@@ -57,7 +57,7 @@ class Processes:
                 pickle.dump(order, process.stdin)
                 process.stdin.flush()
                 return bytes(pickle.load(process.stdout))
-            except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            except BrokenPipeError, EOFError, pickle.UnpicklingError:
                 self._end(thread)
         raise ChildProcessError
 

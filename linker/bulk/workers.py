@@ -72,7 +72,7 @@ def _cluster(address: str, progress: Progress) -> Workers:
     try:
         from linker.bulk.cluster import Cluster
     except ModuleNotFoundError:
-        raise InputError("--scheduler needs Dask. Install it with: pip install 'doser[dask]'") from None
+        raise InputError("--scheduler needs Dask. In a clone of DoSeR, run: pip install '.[dask]'") from None
     return Cluster(address, progress)
 
 

@@ -18,8 +18,9 @@ from linker.candidates.senses import (
     senses_of,
     unmatched,
 )
-from linker.index.arrays import LOW, Bools, Floats, Ints, Ragged, best_of_groups, group_max, offsets_of
+from linker.index.arrays import LOW, Bools, Floats, Ints, best_of_groups, group_max, offsets_of
 from linker.index.index import KB, Index
+from linker.index.ragged import Ragged
 from linker.index.words import Spelling
 
 MOST_CANDIDATES = 100
@@ -69,7 +70,7 @@ class Matcher:
                 seen = ~unseen[matches.queries] | (
                     matches.measures[:, [QUERY_SHARE, NAME_SHARE]].min(axis=1) < 0.999
                 )
-                matches = KeyMatches(*(column[seen] for column in matches))
+                matches = KeyMatches._make(column[seen] for column in matches)
             found.append(senses_of(search.lexicon, matches, checksums, source, query_columns))
         senses = Senses(*map(np.concatenate, zip(*found, strict=True)))
         pairs, columns = with_counterparts(self._index, *by_entity(senses, query_columns))

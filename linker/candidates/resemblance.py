@@ -7,14 +7,7 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 
-from linker.index.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    group_max,
-    group_sum,
-    numbered,
-)
+from linker.index.arrays import Bools, Floats, Ints, group_max, group_sum, numbered
 from linker.index.lexicon import Lexicon
 
 MEASURES = (

@@ -6,8 +6,9 @@ from difflib import get_close_matches
 import numpy as np
 
 from kb_store.identifiers import is_iri, split_iri
-from linker.index.arrays import Bools, Ragged
+from linker.index.arrays import Bools
 from linker.index.index import Index
+from linker.index.ragged import Ragged
 from sparql.errors import InputError
 
 

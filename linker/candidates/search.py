@@ -8,16 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linker.candidates.resemblance import QueryWords, measured
-from linker.index.arrays import (
-    LOW,
-    Floats,
-    Ints,
-    best_of_groups,
-    distinct,
-    group_sum,
-    offsets_of,
-    run_starts,
-)
+from linker.index.arrays import LOW, Floats, Ints, best_of_groups, distinct, group_sum, offsets_of, run_starts
 from linker.index.lexicon import Lexicon, compact
 from linker.index.words import is_mark
 

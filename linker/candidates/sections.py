@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from linker.candidates.cuts import LONGEST_SECTION, cuts
 from linker.candidates.passages import Passage, Span, passages_of
@@ -12,7 +12,6 @@ from linker.index.abbreviations import defined_abbreviations
 from linker.index.everyday import EverydayWords
 from linker.index.text import Text
 
-Note = TypeVar("Note")
 _TOKEN = re.compile(r"\w+(?:[-/.]\w+)*")
 _PART = re.compile(r"\w+")
 
@@ -43,7 +42,7 @@ def sections_of(text: str, spans: Collection[Span] | None, everyday: EverydayWor
             yield Section(start, Text(part, _used_in(part, current)), None if spans is None else local)
 
 
-def noted_passages(
+def noted_passages[Note](
     text: str, notes: Mapping[Span, Note], most_forms: int, everyday: EverydayWords
 ) -> Iterator[tuple[Passage, list[list[Note]]]]:
     """Yield the passages that linking would make of these spans, with the notes on each form's spans."""

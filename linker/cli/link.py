@@ -92,7 +92,7 @@ def command(
     sheets: tuple[str, ...],
     text_columns: tuple[str, ...],
     id_column: str | None,
-    options: "LinkOptions",
+    options: LinkOptions,
     store: bool,
     workers: int | None,
     scheduler: str | None,

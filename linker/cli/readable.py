@@ -20,14 +20,14 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def readable(result: "LinkedDocument | LinkedTable") -> bytes:
+def readable(result: LinkedDocument | LinkedTable) -> bytes:
     from linker.documents.model import LinkedDocument
 
     lines = readable_lines(result) if isinstance(result, LinkedDocument) else table_lines(result)
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def readable_lines(result: "LinkedDocument") -> Iterator[str]:
+def readable_lines(result: LinkedDocument) -> Iterator[str]:
     document = result.document
     excerpt = _excerpt(document.text)
     yield printable(f"{document.id}: {excerpt}" if document.id else excerpt)
@@ -35,7 +35,7 @@ def readable_lines(result: "LinkedDocument") -> Iterator[str]:
     yield ""
 
 
-def table_findings(result: "LinkedTable") -> Iterator[str]:
+def table_findings(result: LinkedTable) -> Iterator[str]:
     """Where the header was taken to be, each linked column's type, and each relation."""
     table = result.table
     if table.header is None:
@@ -67,7 +67,7 @@ def table_findings(result: "LinkedTable") -> Iterator[str]:
         yield printable(f"  {hint}")
 
 
-def running_text_hint(table: "Table") -> str | None:
+def running_text_hint(table: Table) -> str | None:
     from linker.documents.tables.texts import columns_of_text
 
     if not (columns := ",".join(columns_of_text(table))):
@@ -78,7 +78,7 @@ def running_text_hint(table: "Table") -> str | None:
     )
 
 
-def table_lines(result: "LinkedTable") -> Iterator[str]:
+def table_lines(result: LinkedTable) -> Iterator[str]:
     yield from table_findings(result)
     yield ""
     shown = result.cells[:_CELLS_SHOWN]
@@ -92,7 +92,7 @@ def _excerpt(text: str) -> str:
     return text[:_EXCERPT_LENGTH].strip() + "…" * (len(text) > _EXCERPT_LENGTH)
 
 
-def _link_lines(links: Iterable[tuple[str, "Link"]]) -> Iterator[str]:
+def _link_lines(links: Iterable[tuple[str, Link]]) -> Iterator[str]:
     rows = []
     for place, link in links:
         entity = f"{link.entity}  [{link.source}]" if link.source else link.entity
@@ -105,6 +105,6 @@ def _link_lines(links: Iterable[tuple[str, "Link"]]) -> Iterator[str]:
             )
     widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     for row in rows:
-        yield "  " + printable("  ".join(map(str.ljust, row, widths))).rstrip()
+        yield "  " + printable("  ".join(map(str.ljust, row, widths, strict=True))).rstrip()
     if not rows:
         yield "  No links."

@@ -52,7 +52,7 @@ def given_tables(
 
 def given_texts(
     tables: Tables, text_columns: Sequence[str], id_column: str | None, columns: Sequence[str]
-) -> dict[str, list["Input"]]:
+) -> dict[str, list[Input]]:
     """Return the documents of each input that holds tables, if those are tables of texts."""
     if not text_columns and id_column is None:
         return {}
@@ -92,8 +92,8 @@ def check_table_output(
 
 
 def link_tables(
-    linker: "Linker", tables: Tables, options: "LinkOptions", *, report: bool
-) -> dict[str, list["LinkedTable"]]:
+    linker: Linker, tables: Tables, options: LinkOptions, *, report: bool
+) -> dict[str, list[LinkedTable]]:
     with shown_progress(quiet_start=True) as progress:
         linked = {
             given: [
@@ -110,7 +110,7 @@ def link_tables(
     return linked
 
 
-def _refuse_running_text(results: Sequence["LinkedTable"]) -> None:
+def _refuse_running_text(results: Sequence[LinkedTable]) -> None:
     if not any(cell.link.entity for result in results for cell in result):
         for result in results:
             if hint := running_text_hint(result.table):
@@ -118,9 +118,9 @@ def _refuse_running_text(results: Sequence["LinkedTable"]) -> None:
 
 
 def answer_as_tables(
-    linker: "Linker",
+    linker: Linker,
     tables: Tables,
-    options: "LinkOptions",
+    options: LinkOptions,
     output_format: str,
     out: BinaryIO,
     *,

@@ -2,11 +2,9 @@
 
 import io
 from collections.abc import Callable, Iterable
-from typing import Any, BinaryIO, NamedTuple, Self, TypeVar, cast
+from typing import Any, BinaryIO, NamedTuple, Self, cast
 
 from sparql.errors import InputError, TooLargeError
-
-_Read = TypeVar("_Read")
 
 
 class WrongFileError(InputError):
@@ -41,9 +39,9 @@ def read_up_to(file: BinaryIO, limit: int, place: str, mend: str) -> bytes:
     return whole.getvalue()
 
 
-def without_faults(outcomes: Iterable[_Read | InputError]) -> list[_Read]:
+def without_faults[Read](outcomes: Iterable[Read | InputError]) -> list[Read]:
     """Raise the first fault, if there is one."""
-    return cast(list[_Read], list(map(_as_it_is, outcomes)))
+    return cast(list[Read], list(map(_as_it_is, outcomes)))
 
 
 def _as_it_is(outcome: object) -> object:

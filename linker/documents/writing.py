@@ -79,7 +79,7 @@ def _graphs(results: Results, progress: Progress = silent) -> Iterator[Descripti
         yield from table_descriptions(table, progress)
 
 
-def to_graph(results: Results) -> "rdflib.Graph":
+def to_graph(results: Results) -> "rdflib.Graph":  # noqa: UP037 - unquoted, it would fail inspect.signature
     """The results as NIF, with every literal's datatype and spelling intact."""
     import rdflib  # Takes longer to import than most commands take to run.
 

@@ -51,7 +51,7 @@ def run_trials(
     found = linker.link_all(
         texts, method=method, min_confidence=min_confidence, explain=True, top=EVERY_CANDIDATE
     )
-    return map(_trial, documents, forced, chosen, found)
+    return map(_trial, documents, forced, chosen, found, strict=True)
 
 
 def _trial(

@@ -2,21 +2,12 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from linker.index.arrays import Ragged, spans
-
-Row = TypeVar("Row")
-
-
-def blocks_of(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while block := list(islice(remaining, size)):
-        yield block
+from linker.index.arrays import spans
+from linker.index.ragged import Ragged
 
 
 def numbered_words(texts: Iterable[Iterable[str]]) -> tuple[list[str], Ragged]:

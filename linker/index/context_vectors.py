@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Strings
+from linker.index.arrays import Floats, Ints
+from linker.index.ragged import Strings
 from linker.index.vectors import Vectors, unit_rows
 
 CONTEXT_WORDS = 100

@@ -8,8 +8,9 @@ import numpy as np
 from marisa_trie import Trie
 
 from kb_store.identifiers import is_iri, spellings
-from linker.index.arrays import Floats, Ints, Ragged, Strings, group_max
+from linker.index.arrays import Floats, Ints, group_max
 from linker.index.endings import Endings, minted_iri
+from linker.index.ragged import Ragged, Strings
 
 
 @dataclass(frozen=True)

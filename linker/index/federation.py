@@ -6,8 +6,9 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from linker.index.arrays import Ints, Ragged, Strings
+from linker.index.arrays import Ints
 from linker.index.entities import Entities
+from linker.index.ragged import Ragged, Strings
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,9 +11,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from marisa_trie import Trie
 
-from linker.index.arrays import Bools, Floats, Ints, Ragged, group_max, group_sum, offsets_of, run_starts
+from linker.index.arrays import Bools, Floats, Ints, group_max, group_sum, offsets_of, run_starts
 from linker.index.blocks import numbered_words
 from linker.index.occurrences import Finder
+from linker.index.ragged import Ragged
 from linker.index.synonymy import Omissions
 from linker.index.trigrams import Trigrams
 from linker.index.words import checksum, is_mark, spell

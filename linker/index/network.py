@@ -47,7 +47,8 @@ class Network:
             firsts = range(0, len(features), _BLOCK_ROWS)
             return np.concatenate([self.scores(features[first : first + _BLOCK_ROWS]) for first in firsts])
         hinges, gates = layer or self.layer(features)
-        return features @ self.linear + (hinges * gates) @ self.outputs + self.offset
+        scores: Floats = features @ self.linear + (hinges * gates) @ self.outputs + self.offset
+        return scores
 
     def parts(self) -> list[Floats]:
         return [getattr(self, field.name) for field in fields(self)]

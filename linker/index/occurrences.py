@@ -8,7 +8,8 @@ from struct import Struct
 import numpy as np
 from marisa_trie import Trie
 
-from linker.index.arrays import Bools, Ints, Ragged
+from linker.index.arrays import Bools, Ints
+from linker.index.ragged import Ragged
 from linker.index.text import Text
 
 _REACH = 120

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged
+from linker.index.arrays import Floats, Ints
 from linker.index.context_vectors import ContextVectors
 from linker.index.corpus import Annotated
 from linker.index.entities import Entities
+from linker.index.ragged import Ragged
 from linker.index.term_counts import Counts, TermCounts, coded
 from linker.index.text import Text
 from linker.index.words import key_of

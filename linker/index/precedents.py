@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import LOW, Floats, Ints, Ragged, group_sum, numbered, offsets_of
+from linker.index.arrays import LOW, Floats, Ints, group_sum, numbered, offsets_of
 from linker.index.corpus import Annotated
 from linker.index.everyday import EverydayWords
+from linker.index.ragged import Ragged
 from linker.index.surroundings import Surroundings
 from linker.index.terms import Bags
 from linker.index.text import Text

@@ -8,7 +8,7 @@ from typing import Self
 
 from marisa_trie import Trie
 
-from linker.index.arrays import Strings
+from linker.index.ragged import Strings
 from linker.index.words import key_of
 
 

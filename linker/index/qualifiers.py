@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Ints, Ragged
+from linker.index.arrays import Ints
+from linker.index.ragged import Ragged
 from linker.index.term_counts import coded
 from linker.index.words import key_of
 

@@ -6,12 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import LOW, Floats, Ints, Ragged, distinct, places_in, spans
+from linker.index.arrays import LOW, Floats, Ints, distinct, places_in, spans
 from linker.index.corpus import Annotated
 from linker.index.entities import Entities
 from linker.index.lexicon import Lexicon
 from linker.index.network import Network
 from linker.index.paragraphs import context_paragraphs, counted, description_paragraphs
+from linker.index.ragged import Ragged
 from linker.index.term_counts import Counts, TermCounts, word_code
 from linker.index.text import Text
 

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import LOW, Ints, Strings, spans
+from linker.index.arrays import LOW, Ints, spans
+from linker.index.ragged import Strings
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,11 @@
 """Dataclasses of arrays and tries as files, opened by memory map: no pickle, no wait, shared pages."""
 
-import threading
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from marisa_trie import Trie
-
-Stored = TypeVar("Stored")
-# numpy reads a file's header with `ast`, which in Python 3.11.7 fails if threads take turns in it.
-_loading = threading.Lock()
 
 
 def save(value: Any, folder: Path, name: str = "index") -> None:
@@ -23,9 +18,8 @@ def save(value: Any, folder: Path, name: str = "index") -> None:
         np.save(folder / f"{name}.npy", value, allow_pickle=False)
 
 
-def load(kind: type[Stored], folder: Path, name: str = "index") -> Stored:
-    with _loading:
-        loaded: Stored = _load(kind, folder, name)
+def load[Stored](kind: type[Stored], folder: Path, name: str = "index") -> Stored:
+    loaded: Stored = _load(kind, folder, name)
     return loaded
 
 

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged, Tally
+from linker.index.arrays import Floats, Ints, Tally
 from linker.index.corpus import Annotated
+from linker.index.ragged import Ragged
 from linker.index.text import Text
 from linker.index.traits import Traits
 from linker.index.words import checksum

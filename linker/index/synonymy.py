@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import LOW, Floats, Ints, Ragged, among, distinct, numbered, run_starts, spans
+from linker.index.arrays import LOW, Floats, Ints, among, distinct, numbered, run_starts, spans
+from linker.index.ragged import Ragged
 
 _LARGEST_SWAP_GROUP = 8
 """More names of one entity that differ in just one word are a list of members, not synonyms."""
@@ -33,7 +34,7 @@ class Omissions:
         random = np.random.default_rng(0)
         word_codes = random.integers(1 << 56, size=vocabulary)
         owners, words = key_words.gather(keys)
-        wholes = random.integers(1 << 56, size=entities.max(initial=0) + 1)[entities]
+        wholes = random.integers(1 << 56, size=int(entities.max(initial=0)) + 1)[entities]
         np.add.at(wholes, owners, word_codes[words])
         several = key_words.lengths(keys)[owners] > 1
         owners, words = owners[several], words[several]

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import LOW, Floats, Ints, Ragged, Tally, group_sum, look_up, numbered, offsets_of
+from linker.index.arrays import LOW, Floats, Ints, Tally, group_sum, look_up, numbered, offsets_of
+from linker.index.ragged import Ragged
 from linker.index.words import checksum
 
 

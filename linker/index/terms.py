@@ -12,7 +12,6 @@ from linker.index.arrays import (
     LOW,
     Floats,
     Ints,
-    Ragged,
     best_of_groups,
     distinct,
     group_sum,
@@ -22,6 +21,7 @@ from linker.index.arrays import (
 )
 from linker.index.blocks import numbered_words
 from linker.index.everyday import EverydayWords
+from linker.index.ragged import Ragged
 from linker.index.words import checksum
 
 _ENDING = re.compile(r"(?<=...)(?:ing|ist|ian|ed|er|[aeiouy])$")

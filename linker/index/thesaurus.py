@@ -8,8 +8,9 @@ from marisa_trie import Trie
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import extract
 
-from linker.index.arrays import Floats, Ints, Ragged, Strings, best_of_groups, group_max, offsets_of
+from linker.index.arrays import Floats, Ints, best_of_groups, group_max, offsets_of
 from linker.index.lexicon import NIL, Lexicon
+from linker.index.ragged import Ragged, Strings
 from linker.index.synonymy import Omissions
 from linker.index.trigrams import Trigrams
 from linker.index.words import letter_names

@@ -6,11 +6,12 @@ from typing import Self
 import numpy as np
 from marisa_trie import Trie
 
-from linker.index.arrays import Floats, Ints, Ragged, Strings, numbered, offsets_of, spans
+from linker.index.arrays import Floats, Ints, numbered, offsets_of, spans
 from linker.index.entities import Entities
 from linker.index.everyday import EverydayWords
 from linker.index.lexicon import Lexicon
 from linker.index.prominent import ProminentLabels
+from linker.index.ragged import Ragged, Strings
 from linker.index.terms import Bags
 from linker.index.words import key_of, stem
 

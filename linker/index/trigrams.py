@@ -4,12 +4,14 @@ import itertools
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import LOW, Ints, Ragged, distinct, run_starts
-from linker.index.blocks import blocks_of, side_by_side
+from linker.index.arrays import LOW, Ints, distinct, run_starts
+from linker.index.blocks import side_by_side
+from linker.index.ragged import Ragged
 
 _BUCKET_BITS = 18
 _BLOCK_KEYS = 200_000
@@ -48,7 +50,7 @@ class Trigrams:
     @classmethod
     def of(cls, keys: Sequence[str]) -> Self:
         parts, sizes, first = [], np.zeros(len(keys), np.uint8), 0
-        for block in blocks_of(keys, _BLOCK_KEYS):
+        for block in batched(keys, _BLOCK_KEYS):
             owners, buckets = _hashed(block)
             sizes[first : first + len(block)] = np.bincount(owners, minlength=len(block)).clip(max=255)
             parts.append(Ragged.of_pairs(buckets, owners + first, 1 << _BUCKET_BITS))
@@ -91,7 +93,8 @@ class Trigrams:
             return found
         size_gap = np.abs(self.sizes[found].astype(np.int32) - len(starts))
         scores = shared[close] / len(read) - 0.4 * size_gap / (len(starts) + size_gap)
-        return found[np.argsort(-scores, kind="stable")[:limit]]
+        best: Ints = found[np.argsort(-scores, kind="stable")[:limit]]
+        return best
 
     def _nearest_of_many(self, starts: list[int], lengths: list[int], limit: int) -> Ints:
         """Take the keys that have two of the rarest trigrams, and look the best up under all the others."""

@@ -98,6 +98,6 @@ def folds(corpus: Sequence[Annotated], index: Index) -> Iterator[tuple[Sequence[
     """
     step = sum(len(document.text) for document in corpus) // _MOST_TEXT + 1
     for part in np.array_split(np.arange(len(corpus)), min(_FOLDS, len(corpus))):
-        first, last = part[0], part[-1] + 1
+        first, last = int(part[0]), int(part[-1]) + 1
         if any(document.annotations for document in corpus[first:last:step]):
             yield corpus[first:last:step], knowing(index, [*corpus[:first], *corpus[last:]])

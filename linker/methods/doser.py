@@ -7,8 +7,9 @@ import numpy as np
 
 from linker.candidates.lookup import Lookup, Senses
 from linker.candidates.passages import Passage
-from linker.index.arrays import Floats, Ints, Ragged, group_max, offsets_of
+from linker.index.arrays import Floats, Ints, group_max, offsets_of
 from linker.index.index import Index
+from linker.index.ragged import Ragged
 from linker.index.vectors import unit_rows
 from linker.methods.matchers.doc2vec import Doc2VecMatcher
 from linker.methods.method import Ranking, Request
@@ -75,7 +76,7 @@ class Doser:
         senses = [self._lookup.senses(form, request.allowed) for form in passage.forms]
         ambiguous = any(len(found.entities) > 1 for found in senses)
         similarities = self._similarities(passage, senses, request, needed=ambiguous)
-        choices = list(map(self._choice, senses, similarities))
+        choices = list(map(self._choice, senses, similarities, strict=True))
         if ambiguous:
             self._prune(choices)
             self._filter_by_topic(choices)

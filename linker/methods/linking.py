@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain
-from typing import TypeVar
 
 from linker.candidates.passages import Span, passages_of
 from linker.candidates.restriction import allowed_entities
@@ -28,7 +27,6 @@ from linker.methods.ranking.entity_centric import EntityCentric
 from linker.methods.ranking.federated import Federated
 from linker.methods.spotting.spotter import Spotter
 
-Item = TypeVar("Item")
 LEAST_CONFIDENCE_WHEN_SPOTTING = 0.3
 _BATCH_LENGTH = 250_000
 """In code points. This and the next bound the memory that a book takes beside its links."""
@@ -131,11 +129,11 @@ class Linking:
             least = LEAST_CONFIDENCE_WHEN_SPOTTING if options.min_confidence is None else 0
             answers = (link for link in links.values() if link.entity and link.confidence >= least)
             return LinkedDocument(document, tuple(answers), options.method)
-        kept = map(self.answers.kept, document.mentions or (), map(links.__getitem__, given))
+        kept = map(self.answers.kept, document.mentions or (), map(links.__getitem__, given), strict=True)
         return LinkedDocument(document, tuple(kept), options.method)
 
 
-def _batches(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+def _batches[Item](items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
     batch: list[Item] = []
     size = 0
     for item in items:

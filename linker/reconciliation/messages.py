@@ -1,7 +1,7 @@
 """What clients send, and how much of it."""
 
 from collections.abc import Sized
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,8 +17,6 @@ MOST_VALUES = 10_000
 MOST_VALUES_OF_A_PROPERTY = 1000
 MOST_TYPES = 20
 MOST_CANDIDATES = 100
-
-_Message = TypeVar("_Message")
 
 
 class Reference(Struct, frozen=True):
@@ -100,7 +98,7 @@ def read_extension(text: str) -> Extension:
     return extension
 
 
-def _read(text: str | msgspec.Raw, kind: type[_Message], place: str, example: str) -> _Message:
+def _read[Message](text: str | msgspec.Raw, kind: type[Message], place: str, example: str) -> Message:
     try:
         return msgspec.json.decode(text, type=kind)
     except msgspec.DecodeError as error:

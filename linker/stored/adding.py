@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import TypeVar
 
 from kb_store.journal import Journal
 from kb_store.progress import Progress
@@ -20,8 +19,6 @@ from linker.stored.overlay import corrected_document, corrected_table
 from linker.stored.places import Place
 from linker.stored.reading import has_corrected_links, is_table, lines_of_cell, title_of
 from linker.stored.versions import versions_of
-
-AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 class Addition:
@@ -74,7 +71,7 @@ class Addition:
                 self._journal.amend([(key, [], [correction.to_json() for correction in made])])
 
 
-def as_stored(journal: Journal, results: list[AnyResult]) -> list[AnyResult]:
+def as_stored[AnyResult: Result](journal: Journal, results: list[AnyResult]) -> list[AnyResult]:
     settled = Keys(journal).settled
     keys = [
         part_keys(r.table)

@@ -94,7 +94,7 @@ class _Grid:
             rows[row].add((self._headings[column], text))
         self._rows: dict[int, _Row] = {row: frozenset(found) for row, found in rows.items()}
 
-    def resembles(self, other: "_Grid") -> bool:
+    def resembles(self, other: _Grid) -> bool:
         """Tables of one name need not be editions of one table."""
         own, others = set(self._rows.values()), set(other._rows.values())
         return 2 * len(own & others) >= max(len(own), len(others), 4)

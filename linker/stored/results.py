@@ -13,8 +13,8 @@ from kb_store.versions import Receipt, Version
 from linker.documents import vocabulary
 from linker.documents.formats import NIF_SYNTAXES
 from linker.documents.rdf_serialising import write_ntriples
-from linker.documents.writing import Results
-from linker.stored.adding import Addition, AnyResult, as_stored
+from linker.documents.writing import Result, Results
+from linker.stored.adding import Addition, as_stored
 from linker.stored.correcting import Amendment, Resolve
 from linker.stored.corrections import Pair
 from linker.stored.documents import read_document
@@ -141,7 +141,7 @@ class StoredResults:
         """Go back to the linker's own answer."""
         Amendment(self._journal, key, span, cell, repeats).undo()
 
-    def corrected(self, results: Iterable[AnyResult]) -> list[AnyResult]:
+    def corrected[AnyResult: Result](self, results: Iterable[AnyResult]) -> list[AnyResult]:
         """Return fresh results as they will read once stored: with the corrections made under their keys."""
         return as_stored(self._journal, list(results))
 

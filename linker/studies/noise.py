@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from linker.building.knowledge import Knowledge
-from linker.index.arrays import LOW, Ints, Ragged, distinct
+from linker.index.arrays import LOW, Ints, distinct
+from linker.index.ragged import Ragged
 from linker.index.relations import Relations
 
 _MEAN_PLACE, _PLACE_VARIANCE = 1, 10

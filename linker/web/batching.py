@@ -4,30 +4,27 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from itertools import islice
-from typing import Generic, TypeVar
 
-_Item = TypeVar("_Item")
-_Answer = TypeVar("_Answer")
-Work = Callable[[list[_Item]], Sequence[_Answer]]
+type Work[Item, Answer] = Callable[[list[Item]], Sequence[Answer]]
 """Gives an answer for each item, whatever the others are. If it raises, it must have changed nothing."""
 
 
-class _Job(Generic[_Item, _Answer]):
-    def __init__(self, items: Sequence[_Item]) -> None:
+class _Job[Item, Answer]:
+    def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
-        self.answers: Future[list[_Answer]] = Future()
+        self.answers: Future[list[Answer]] = Future()
 
 
-class Batches(Generic[_Item, _Answer]):
+class Batches[Item, Answer]:
     """One thread works at a time, and takes on the jobs that came meanwhile. It never waits for more."""
 
     def __init__(self) -> None:
         self._turn, self._guard = threading.Lock(), threading.Lock()
-        self._waiting: list[_Job[_Item, _Answer]] = []
+        self._waiting: list[_Job[Item, Answer]] = []
 
-    def run(self, items: Sequence[_Item], work: Work[_Item, _Answer]) -> list[_Answer]:
+    def run(self, items: Sequence[Item], work: Work[Item, Answer]) -> list[Answer]:
         """Return `work(items)`. All callers must give work that does the same."""
-        job: _Job[_Item, _Answer] = _Job(items)
+        job: _Job[Item, Answer] = _Job(items)
         with self._guard:
             self._waiting.append(job)
         with self._turn:
@@ -38,7 +35,7 @@ class Batches(Generic[_Item, _Answer]):
         return job.answers.result()
 
 
-def _do(jobs: list[_Job[_Item, _Answer]], work: Work[_Item, _Answer]) -> None:
+def _do[Item, Answer](jobs: list[_Job[Item, Answer]], work: Work[Item, Answer]) -> None:
     try:
         answers = iter(work([item for job in jobs for item in job.items]))
     except BaseException as error:

@@ -80,7 +80,7 @@ class _LinkerState(Collector):
         try:
             linker = self.current_linker()
             entities, stored = linker.summary.entities, linker.results.count()
-        except (ServiceUnavailable, DoserError):
+        except ServiceUnavailable, DoserError:
             linker = None
         yield GaugeMetricFamily("doser_linker_up", "Whether the linker's folder opens", linker is not None)
         if linker is not None:

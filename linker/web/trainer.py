@@ -59,7 +59,7 @@ def _folder(directory: Path) -> Path:
     return directory / "results" / "training"
 
 
-def _reap(trainer: "subprocess.Popen[bytes]") -> None:
+def _reap(trainer: subprocess.Popen[bytes]) -> None:
     with trainer:  # closes its pipe, which ends it if we are interrupted
         trainer.wait()
 
@@ -72,7 +72,7 @@ def _tell(folder: Path, **state: str) -> None:
 def _last_told(folder: Path) -> dict[str, str]:
     try:
         return dict(json.loads((folder / _STATE).read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
+    except FileNotFoundError, ValueError, TypeError:
         return {}
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from linker import PRESETS, Settings
 from linker.building.walks import deepwalk_walks, jump_probabilities, random_walks
-from linker.index.arrays import Ragged
 from linker.index.context_vectors import ContextEncoder
+from linker.index.ragged import Ragged
 from linker.index.words import key_of
 
 ID = "http://shop.example/id/"

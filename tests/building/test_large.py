@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from linker import Linker
 from linker.building import embedding, indexing, walking, worker
 from linker.index import terms, trigrams, vectors
-from linker.index.arrays import Ragged
 from linker.index.blocks import side_by_side
+from linker.index.ragged import Ragged
 
 ID = "http://shop.example/id/"
 GROUPS = "".join(

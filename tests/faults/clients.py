@@ -38,7 +38,7 @@ class Client:
                 self._random.choice([*steps, self._delete, self._query] if self._keys() else steps[:2])(
                     server
                 )
-            except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
+            except requests.ConnectionError, requests.exceptions.ChunkedEncodingError:
                 self.unanswered += 1
                 stop.wait(0.2)
 

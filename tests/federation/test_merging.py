@@ -9,7 +9,7 @@ from rdflib import Literal, URIRef
 from linker import InputError, to_graph
 from linker.building.merging import _joined
 from linker.building.origins import Origins
-from linker.index.arrays import Ragged
+from linker.index.ragged import Ragged
 
 OURS = 'a:ulm rdfs:label "Ulm" ; a:near a:blau . a:blau rdfs:label "Blau" .'
 THEIRS = """

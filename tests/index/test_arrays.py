@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linker.index import storage
-from linker.index.arrays import Ragged, Strings, best_of_groups, stable_order
+from linker.index.arrays import best_of_groups, stable_order
+from linker.index.ragged import Ragged, Strings
 
 PAIRS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9)))
 

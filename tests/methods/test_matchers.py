@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from linker import InputError, Linker
-from linker.index.arrays import Ragged
 from linker.index.context_vectors import ContextEncoder
 from linker.index.paragraphs import ParagraphVectors, Topics, description_paragraphs
+from linker.index.ragged import Ragged
 from linker.index.term_counts import Counts, TermCounts, word_code
 from linker.index.vectors import Vectors
 from linker.methods.matchers.doc2vec import Doc2VecMatcher

@@ -86,7 +86,7 @@ def _record(site: _Site, title: str, redirect: str | None, wikitext: str) -> Rec
         )
     try:
         prose = Prose.of(wikitext, site.namespaces)
-    except (ParserError, RecursionError):  # anyone can edit a page, and one must not cost the whole dump
+    except ParserError, RecursionError:  # anyone can edit a page, and one must not cost the whole dump
         return Record(None, page=Page(iri, title))
     text = prose.text
     if "__DISAMBIG__" in wikitext or any(map(_DISAMBIGUATION_TEMPLATE.fullmatch, prose.templates)):

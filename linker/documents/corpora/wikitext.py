@@ -52,7 +52,7 @@ class Prose:
     _length: int = 0
 
     @classmethod
-    def of(cls, wikitext: str, namespaces: Namespaces) -> "Prose":
+    def of(cls, wikitext: str, namespaces: Namespaces) -> Prose:
         prose = cls(namespaces)
         prose._render(_parsed(prepared(wikitext)))
         return prose

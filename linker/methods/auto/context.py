@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged, among, distinct, group_sum
+from linker.index.arrays import Floats, Ints, among, distinct, group_sum
 from linker.index.index import Index
+from linker.index.ragged import Ragged
 from linker.index.terms import Bags, term
 from linker.index.traits import CHANNELS, LABEL_WORD
 from linker.methods.auto.links import Links
@@ -14,7 +15,9 @@ from linker.methods.auto.voting import precedent_columns
 
 def context_columns(slate: Slate, links: Links, index: Index) -> dict[str, Floats]:
     form_terms = _form_terms(slate)
-    columns = {"described": (index.traits.descriptions.terms.lengths(slate.entities) > 0).astype(np.float32)}
+    columns: dict[str, Floats] = {
+        "described": (index.traits.descriptions.terms.lengths(slate.entities) > 0).astype(np.float32)
+    }
     columns["label_spoken"] = (
         links.spoken / np.array([max(key.count(" "), 1) for key in slate.keys])[slate.forms]
     )

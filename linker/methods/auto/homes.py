@@ -41,7 +41,7 @@ class Homes:
         by_order = (1.0 + np.arange(count)) ** -(_PREFERENCE / np.log(2))
         annotated = group_sum(self._domains(known.entities), known.entity_documents, count)
         trust = annotated.sum() / (annotated.sum() + _PRIOR_ANNOTATIONS)
-        shares = trust * annotated / max(annotated.sum(), 1) + (1 - trust) * by_order
+        shares = trust * annotated / max(float(annotated.sum()), 1) + (1 - trust) * by_order
         # A corpus may set a domain back no further than the order sets back any but the first.
         self._log_prior = np.log(np.maximum(shares, by_order.clip(max=by_order[:2].min())))
         # Between two domains that the corpus has both, the fitted ranker chooses better.

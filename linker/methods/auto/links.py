@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from linker.index.arrays import Floats, Ints, Ragged, among, distinct, group_sum
+from linker.index.arrays import Floats, Ints, among, distinct, group_sum
 from linker.index.index import Index
+from linker.index.ragged import Ragged
 from linker.index.traits import CHANNELS, NEIGHBOUR
 from linker.methods.auto.slate import Slate
 

@@ -10,16 +10,7 @@ from linker.candidates.passages import Passage
 from linker.candidates.resemblance import SIMILARITY
 from linker.candidates.rewrites import Rewrite, Rewriter
 from linker.candidates.senses import COLUMNS, QUERY_COLUMNS
-from linker.index.arrays import (
-    LOW,
-    Bools,
-    Ints,
-    among,
-    best_of_groups,
-    distinct,
-    group_max,
-    numbered,
-)
+from linker.index.arrays import LOW, Bools, Ints, among, best_of_groups, distinct, group_max, numbered
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME
 from linker.index.words import Spelling, spell

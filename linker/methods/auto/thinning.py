@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from linker.index.arrays import Ragged, offsets_of
+from linker.index.arrays import offsets_of
 from linker.index.index import Index
+from linker.index.ragged import Ragged
 from linker.index.traits import NEIGHBOUR
 
 _STRENGTH = 0.5

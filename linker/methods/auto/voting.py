@@ -5,7 +5,6 @@ import numpy as np
 from linker.index.arrays import (
     LOW,
     Floats,
-    Ragged,
     Tally,
     best_of_groups,
     group_max,
@@ -15,6 +14,7 @@ from linker.index.arrays import (
     places_in,
 )
 from linker.index.index import Index
+from linker.index.ragged import Ragged
 from linker.index.surroundings import cues_around
 from linker.index.traits import CHANNELS, LABEL_WORD, NEIGHBOUR, TYPE
 from linker.methods.auto.links import Links

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Bools, Floats, Ints, Ragged, group_sum, offsets_of
+from linker.index.arrays import Bools, Floats, Ints, group_sum, offsets_of
 from linker.index.network import Network
+from linker.index.ragged import Ragged
 from linker.methods.learning.features import USERS_OWN, Features, probabilities
 
 _BATCH = 128

@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from linker.index.arrays import Floats, Ints, Ragged, distinct, group_max, offsets_of
+from linker.index.arrays import Floats, Ints, distinct, group_max, offsets_of
 from linker.index.context_vectors import ContextEncoder, ContextVectors
 from linker.index.paragraphs import ParagraphVectors
+from linker.index.ragged import Ragged
 
 
 class Doc2VecMatcher:

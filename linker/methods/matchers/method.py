@@ -6,8 +6,8 @@ import numpy as np
 
 from linker.candidates.lookup import Lookup
 from linker.candidates.passages import Passage
-from linker.index.arrays import Ragged
 from linker.index.index import Index
+from linker.index.ragged import Ragged
 from linker.methods.method import Ranking, Request, evidence_rows, rankings_of, shares
 
 

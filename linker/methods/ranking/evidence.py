@@ -2,17 +2,8 @@
 
 import numpy as np
 
-from linker.index.arrays import (
-    LOW,
-    Floats,
-    Ints,
-    Ragged,
-    group_max,
-    group_sum,
-    numbered,
-    offsets_of,
-    places_in,
-)
+from linker.index.arrays import LOW, Floats, Ints, group_max, group_sum, numbered, offsets_of, places_in
+from linker.index.ragged import Ragged
 from linker.index.ranking import UserData
 from linker.index.term_counts import Counts
 from linker.methods.matchers.overlap import Overlap

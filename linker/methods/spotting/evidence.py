@@ -82,7 +82,7 @@ class Evidence:
                 checksums.append(spelling[1:])
         table = np.array(rows, np.int64).reshape(-1, 4 + len(index.lexicons))
         names = (*Looks._fields, "demonym", "part_of_a_name")
-        columns = dict(
+        columns: dict[str, Floats] = dict(
             zip(
                 names,
                 np.fromiter(chain.from_iterable(looks), np.float32).reshape(-1, len(names)).T,

@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from linker.index.arrays import LOW, Floats, Ints, Ragged, distinct, group_sum
+from linker.index.arrays import LOW, Floats, Ints, distinct, group_sum
 from linker.index.entities import Entities
+from linker.index.ragged import Ragged
 
 
 class Classes:

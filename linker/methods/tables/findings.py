@@ -26,7 +26,7 @@ def column_type(entities: Ints, index: Index, classes: Classes) -> tuple[str | N
     if not len(usual):
         return None, 0.0
     best = usual[np.lexsort((counts[usual], classes.depth(usual), classes.rarity[usual]))[-1]]
-    return index.entities.classes[best], round(float(counts[best] / len(entities)), 4)
+    return index.entities.classes[int(best)], round(float(counts[best] / len(entities)), 4)
 
 
 def relations(columns: Mapping[int, Ints], index: Index) -> Iterator[Relation]:
@@ -48,7 +48,7 @@ def relations(columns: Mapping[int, Ints], index: Index) -> Iterator[Relation]:
             count, a, b, predicate = min(
                 usual, key=lambda entry: (index.relations.sizes[entry[3]], -entry[0])
             )
-            yield Relation(a, b, index.relations.iris[predicate], round(count / len(rows), 4))
+            yield Relation(a, b, index.relations.iris[int(predicate)], round(count / len(rows), 4))
 
 
 def _pairs(numbers: list[int]) -> Iterator[tuple[int, int]]:

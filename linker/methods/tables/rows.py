@@ -13,7 +13,6 @@ from linker.index.arrays import (
     Bools,
     Floats,
     Ints,
-    Ragged,
     among,
     distinct,
     group_max,
@@ -23,6 +22,7 @@ from linker.index.arrays import (
 )
 from linker.index.index import Index
 from linker.index.lexicon import LONGEST_NAME, Lexicon
+from linker.index.ragged import Ragged
 from linker.index.text import Text
 from linker.index.traits import LABEL_WORD
 from linker.index.words import key_of

@@ -53,7 +53,7 @@ class CellRewriter(Rewriter):
         if not 1 < len(pieces) <= 3 or key_of(name) in self._names.keys:
             return name
         for vowels in product("eaoui", repeat=len(pieces) - 1):
-            guess = "".join(map(str.__add__, pieces, (*vowels, "")))
+            guess = "".join(map(str.__add__, pieces, (*vowels, ""), strict=True))
             if key_of(_BRACKETED.sub("", guess)) in self._names.keys:
                 return guess
         return "e".join(pieces)

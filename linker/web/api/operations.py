@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_origin, get_type_hints
+from typing import Any, get_origin, get_type_hints
 
 import msgspec
 from flask import Blueprint, Response, request
@@ -13,7 +13,6 @@ from sparql.parameters import request_parameters
 
 JSON = "application/json"
 FILE = "application/octet-stream"
-_View = TypeVar("_View", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +44,10 @@ class Operation:
 
 
 class Operations(list[Operation]):
-    def route(self, method: str, path: str, *, body: str | None = None) -> Callable[[_View], _View]:
-        def add(view: _View) -> _View:
+    def route[View: Callable[..., Any]](
+        self, method: str, path: str, *, body: str | None = None
+    ) -> Callable[[View], View]:
+        def add(view: View) -> View:
             hints = get_type_hints(view)
             gives, takes = hints.pop("return"), next(iter(hints.values()), None)
             carried = body or (JSON if takes and method in ("POST", "PUT") else None)
