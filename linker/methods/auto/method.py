@@ -8,6 +8,7 @@ from linker.candidates.passages import Passage
 from linker.index.arrays import Floats
 from linker.index.index import Index
 from linker.index.network import Ranker
+from linker.methods.auto.definitions import definition_log_odds
 from linker.methods.auto.features import LATER_PASSES
 from linker.methods.auto.naming import Naming
 from linker.methods.auto.passes import MOST_FORMS, Passes
@@ -29,6 +30,7 @@ class Auto:
         everyone = self._naming.slate(passages, request.allowed)
         if not len(everyone.entities):
             return [Ranking((), ())] * len(everyone.keys)
+        everyone.columns["bias"] += definition_log_odds(everyone)
         passes = Passes(everyone, self._index)
         passes.score(self._ranker.first)
         finalists = passes.keep_finalists()

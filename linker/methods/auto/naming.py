@@ -24,9 +24,6 @@ from linker.methods.auto.wording import Wording
 _TRUST = np.array([1, 1.01, 0.9, 0.97, 0.98, 0.9, 0.95], np.float32)
 """By Rewrite: which name of a form gets to describe the match with an entity."""
 _LEAST_SIMILARITY = np.array([-1, -1, 0.85, 0.6, 0.9, 0.95, 0.7], np.float32)
-_AGAINST_ITS_DEFINITION = 5.0
-"""In log odds, where the text defines an abbreviation by words that none of a candidate's names resembles."""
-_LEAST_LIKENESS = 0.35
 _BY_USE = [number for number, name in enumerate(COLUMNS) if name.startswith(("listed", "corpus"))]
 
 
@@ -80,7 +77,6 @@ class Naming:
         columns |= mention_columns(slate, forms, self._index)
         slate = self._homes.settled(slate)
         slate.columns.update(standing_columns(slate, self._index))
-        slate.columns["bias"] -= _AGAINST_ITS_DEFINITION * _defined_otherwise(slate)
         if self._index.qualifiers:
             slate.columns["bias"] += qualifier_log_odds(slate, self._index.qualifiers)
         if self._index.leanings:
@@ -117,14 +113,3 @@ class Naming:
                 )
                 containers.append(form_of_key.get(self._spell(next(longer, "")).key or "?", -1))
         return list(map(self._spell, numbers)), np.array(uses, np.int64), np.array(containers)
-
-
-def _defined_otherwise(slate: Slate) -> Bools:
-    """Only a common noun counts: a proper name may be a translation, or "Francis Moreau (France)"."""
-    is_defined = [
-        form.given is None and passage.text.long_forms.get(form.surface, "").rpartition(" ")[2].islower()
-        for passage in slate.passages
-        for form in passage.forms
-    ]
-    rows: Bools = np.array(is_defined)[slate.forms] & (slate.columns["long_form"] < _LEAST_LIKENESS)
-    return rows
