@@ -30,6 +30,7 @@ from linker.reconciliation.weights import FITTED, WEIGHTS
 
 BATCH = 100
 REGION = "http://www.geonames.org/ontology#parentADM1"
+COUNTRY = "http://www.geonames.org/ontology#parentCountry"
 NAMESAKES_KEPT = 0.05
 CELLS_FITTED = 100
 """A longer table counts as much as one of this length."""
@@ -133,6 +134,23 @@ def region_trial(data: Data, pid: str, seed: int, size: int = 1000) -> Trial:
     return Trial(f"Generated: places with their region as `{pid.rpartition('#')[2]}`", linker, cases)
 
 
+def with_countries(trial: Trial) -> Trial:
+    """Add the country of each query's region, as a sheet of places has it."""
+    labels, relations = trial.linker.index.entities.labels, trial.linker.index.relations
+    iris = list(relations.iris)
+    in_region, in_country = (
+        relations.pairs[relations.predicates == iris.index(p)] for p in (REGION, COUNTRY)
+    )
+    countries = dict(zip((in_country >> 32).tolist(), labels.take(in_country & LOW), strict=True))
+    of_region = {labels[pair & LOW]: countries.get(pair >> 32) for pair in in_region.tolist()}
+    cases = []
+    for query, gold, _ in trial.cases:
+        (region,) = query.properties
+        country = Property("country", countries.get(min(gold)) if gold else of_region[region.values[0]])
+        cases.append(Case(Query(query.name, properties=[region, country]), gold))
+    return Trial("and with their country as `country`", trial.linker, cases)
+
+
 def batches(cases: list[Case]) -> Iterator[dict[str, Case]]:
     for first in range(0, len(cases), BATCH):
         yield {str(number): case for number, case in enumerate(cases[first : first + BATCH])}
@@ -201,5 +219,6 @@ if __name__ == "__main__":
         tables = list(table_trials(data, 1))
         names = [name_trial(data, name, "dev") for name in ("geo-lgl", "bio-bc5cdr", "bio-ncbi-disease")]
         regions = [region_trial(data, pid, seed=1) for pid in (REGION, "region")]
+        regions.append(with_countries(regions[-1]))
         for trial in (*tables, *names, small_trial(data, tables[0], 1000, seed=1), *regions):
             print(measure(trial), flush=True)

@@ -36,6 +36,8 @@ class Agreement(NamedTuple):
     """By any edge or literal, where the predicate is unknown or is another."""
     elsewhere: Floats
     """1 if it has no edge to a named entity, and has one to another of that class."""
+    met: Floats
+    """How many of the properties it agrees with, in either way."""
 
 
 class Comparison:
@@ -50,9 +52,13 @@ class Comparison:
         found = np.zeros((len(Agreement._fields), len(clues), len(candidates)))
         for number, clue in enumerate(clues):
             found[:, number] = self._of_one(candidates, clue)
-        stated, contradictions, loose, elsewhere = found
+        stated, contradictions, loose, elsewhere, met = found
         return Agreement(
-            _together(stated), contradictions.sum(axis=0), _together(loose), elsewhere.max(axis=0)
+            _together(stated),
+            contradictions.sum(axis=0),
+            _together(loose),
+            elsewhere.max(axis=0),
+            met.sum(axis=0),
         )
 
     def _of_one(self, candidates: Ints, clue: Clue) -> Agreement:
@@ -70,7 +76,7 @@ class Comparison:
             loose = np.maximum(loose, np.maximum(direct, COMMON_VALUE * is_reached) * (stated == 0))
             contradictions *= ~is_reached * np.where(direct > 0, _IN_DOUBT, 1)
             elsewhere += is_open & (loose == 0) & edges.lead_elsewhere(candidates, named)
-        return Agreement(stated, contradictions, loose, elsewhere)
+        return Agreement(stated, contradictions, loose, elsewhere, np.minimum(stated + loose, 1))
 
     def holders(self, clue: Clue, limit: int) -> tuple[set[int], bool]:
         """Return entities that have one of the values, and whether they are all that do."""

@@ -88,7 +88,7 @@ class Scoring:
         if not any(clues):
             return {}
         size, rows = len(clues), is_finalist.nonzero()[0]
-        stated, contradictions, loose, elsewhere = found = np.zeros((4, len(slate.entities)))
+        stated, contradictions, loose, elsewhere, met = found = np.zeros((5, len(slate.entities)))
         for given, own in zip(
             clues, np.split(rows, slate.forms[rows].searchsorted(range(1, size))), strict=True
         ):
@@ -104,13 +104,15 @@ class Scoring:
         words = RowWords(texts, self._index).log_odds(cells, np.arange(size))
         # No property makes Paul Brown into Peter Brown, or Springfield into Springfield Heights.
         closeness = slate.columns["similarity"].clip(0, 1) ** 3 * (1 - name_conflicts(slate))
-        is_related = np.minimum(stated + loose, 1)
+        # A country that many namesakes share must not hide the state that only one has.
+        meeting = met * (contradictions == 0)
+        meets_most = (meeting > 0) & (meeting > slate.highest(meeting * slate.columns["same_key"]) - 1)
         return {
             "words": np.minimum(words, words * closeness),
             "related": loose * closeness,
-            "unrelated": (slate.highest(is_related * closeness**2) - is_related).clip(min=0),
+            "unrelated": (slate.highest(met * closeness**2) - met).clip(0, 1),
             "elsewhere": elsewhere,
-            "singled_out": _singled_out(slate, odds, (stated + loose > 0) & (contradictions == 0)),
+            "singled_out": _singled_out(slate, odds, meets_most),
             "agrees": stated * closeness,
             "contradicts": contradictions,
         }

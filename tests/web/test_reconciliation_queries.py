@@ -102,6 +102,21 @@ def test_a_figure_that_is_near_or_a_property_that_is_missing_contradicts_nothing
     assert matched(ask(client, "Marie Curie", {"population": 1, "mood": "fine"})) == ["Marie_Curie"]
 
 
+@pytest.mark.parametrize("country", ["Country", "nation"])
+def test_a_shared_country_does_not_hide_the_state_that_tells_namesakes_apart(build, country):
+    states = ["Texas", "Maine", "Ohio", "Idaho", "Iowa", "Utah"]
+    towns = "".join(
+        f':{state} rdfs:label "{state}" . :in{state} rdfs:label "Salem" ; ex:in :{state} ; ex:nation :us .'
+        for state in states
+    )
+    client = create_app(build(f'{towns} :us rdfs:label "United States" .')).test_client()
+
+    alone = ask(client, "Salem", {"State": "Iowa"})
+    both = ask(client, "Salem", {"State": "Iowa", country: "United States"})
+
+    assert matched(alone) == matched(both) == ["inIowa"]
+
+
 def test_no_property_makes_a_near_name_a_match(client):
     assert matched(ask(client, "Paris Springs", {"locatedIn": "Texas"})) == []
 
