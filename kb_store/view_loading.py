@@ -38,23 +38,26 @@ def replace_documents(folder: Path, documents: Iterable[tuple[str, bytes]]) -> N
     """Each is a key with its N-Triples. The store closes as this returns: pyoxigraph has no other way."""
     store, merger = Store(folder), Merger.of(folder)
     overlap = Overlap(store, merger)
-
-    def quads() -> Generator[bytes]:
-        for key, triples in documents:
-            graph = document_graph(key)
-            lines = _with_own_blank_nodes(_make_room(store, folder, graph, triples, overlap), graph)
-            overlap.arriving(lines)
-            yield lines.replace(b" .\n", f" {graph} .\n".encode())
-            if merger:
-                yield lines
-
-    _load(store, quads())
+    _load(store, _quads(store, folder, documents, overlap, is_merged=merger is not None))
     overlap.settle()
     # RocksDB merges only table files whose keys overlap, and those of two graphs never do. Without a key
     # in common, each snapshot would have three files more than the last.
     store.add(Quad(COMMON_KEY, COMMON_KEY, COMMON_KEY, COMMON_KEY))
     store.remove_graph(COMMON_KEY)
     store.flush()
+
+
+def _quads(
+    store: Store, folder: Path, documents: Iterable[tuple[str, bytes]], overlap: Overlap, *, is_merged: bool
+) -> Generator[bytes]:
+    """No closure, because a fault's traceback would keep that, and so keep the store open."""
+    for key, triples in documents:
+        graph = document_graph(key)
+        lines = _with_own_blank_nodes(_make_room(store, folder, graph, triples, overlap), graph)
+        overlap.arriving(lines)
+        yield lines.replace(b" .\n", f" {graph} .\n".encode())
+        if is_merged:
+            yield lines
 
 
 def _make_room(store: Store, folder: Path, graph: NamedNode, triples: bytes, overlap: Overlap) -> bytes:

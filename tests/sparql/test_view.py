@@ -4,6 +4,7 @@ import os
 import random
 import resource
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
 from kb_store.view_loading import holds_any
@@ -212,6 +214,12 @@ def test_a_full_disk_leaves_no_draft_and_keeps_the_view_so_far(results, monkeypa
 
 
 def test_a_fault_in_the_midst_of_a_bulk_load_comes_out_as_itself(results, monkeypatch):
+    def remove_if_closed(folder, remove=shutil.rmtree, **options):
+        """An open store would go on writing files there."""
+        assert not [file for file in psutil.Process().open_files() if file.path == f"{folder}/LOCK"]
+        remove(folder, **options)
+
+    monkeypatch.setattr("shutil.rmtree", remove_if_closed)
     monkeypatch.setattr("kb_store.view_loading.BULK_FROM_BYTES", 0)
     results.put(documents(range(5)))
 
