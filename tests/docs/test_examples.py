@@ -14,6 +14,7 @@ from tests.docs import published
 from tests.docs.files import write_files
 from tests.docs.pages import PAGES, examples
 from tests.docs.reader import Reader
+from tests.remote.articles import LINKS
 
 NOT_FOR_DOSER = ("nginx", "mermaid")
 
@@ -58,6 +59,7 @@ def stand_ins(request, mock, servers, monkeypatch):
 
     def virtuoso(_):
         root = store("virtuoso").root
+        store("virtuoso").graphs.add(LINKS)  # to be cleared for the next test
         for name, value in {"URL": root, "USER": "dba", "PASSWORD": "dba"}.items():
             monkeypatch.setenv(f"DOSER_LOGIN_{name}", value)
         return root
