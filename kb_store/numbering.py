@@ -41,7 +41,7 @@ class Numbering:
 
     def read(self, selection: Selection, rows: Iterable[Any]) -> Iterator[int]:
         """Take in the rows, and yield now and then how many that were so far."""
-        role, rows, seen, taken = selection.role, iter(rows), 0, 0
+        role, seen, taken = selection.role, 0, 0
         source = self._sources.get(selection.graph, UNKNOWN_SOURCE)
         links: list[Any] = []
         for batch in map(list, batched(map(tuple, rows), _BATCH_ROWS)):
